@@ -1,0 +1,202 @@
+//! Borrowing NumPy arrays as views, and copying sparse matrices in.
+//!
+//! The views are made here rather than by rust-numpy, whose own would misread unaligned data and
+//! odd bool bytes. As in NumPy, an array that another thread writes to gives a meaningless answer.
+
+use super::call::{Labels, choose, run, to_python};
+use crate::error::check_limit;
+use crate::matrix::{self, Dense, MAX_DENSE_NODES, Matrix};
+use crate::runtime::memory;
+use ndarray::{ArrayView2, Axis, ShapeBuilder};
+use numpy::{
+    PyArray1, PyArrayDescrMethods, PyArrayMethods, PyReadonlyArray1, PyUntypedArray,
+    PyUntypedArrayMethods,
+};
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+
+#[pyclass(frozen, module = "graphscore._core")]
+pub struct Sparse(pub matrix::Sparse);
+
+type Entries<'py> =
+    (Bound<'py, PyArray1<i64>>, Bound<'py, PyArray1<i64>>, Bound<'py, PyArray1<f64>>);
+
+#[pymethods]
+impl Sparse {
+    /// For "csr" and "csc", `major` is `indptr` and `minor` is `indices`; for "coo", rows and columns.
+    #[new]
+    #[pyo3(signature = (size, layout, major, minor, values, argument, labels=None))]
+    fn new(
+        size: usize,
+        layout: &str,
+        major: PyReadonlyArray1<i64>,
+        minor: PyReadonlyArray1<i64>,
+        values: PyReadonlyArray1<f64>,
+        argument: &str,
+        labels: Labels,
+    ) -> PyResult<Self> {
+        let (compressed, by_column) = choose(
+            "layout",
+            layout,
+            &[("coo", (false, false)), ("csr", (true, false)), ("csc", (true, true))],
+        )?;
+        let py = values.py();
+        let (major, minor, values) = (major.as_slice()?, minor.as_slice()?, values.as_slice()?);
+        run(py, size.saturating_add(16 * values.len()), labels, || {
+            if !compressed {
+                return matrix::Sparse::from_entries(size, major, minor, values, argument)
+                    .map(Self);
+            }
+            let major = matrix::Sparse::expand_starts(
+                size,
+                major,
+                minor.len().min(values.len()),
+                argument,
+            )?;
+            let (minor, values) = (&minor[..major.len()], &values[..major.len()]);
+            let (rows, columns) = if by_column { (minor, &major[..]) } else { (&major[..], minor) };
+            matrix::Sparse::from_entries(size, rows, columns, values, argument).map(Self)
+        })
+    }
+
+    #[getter]
+    fn size(&self) -> usize {
+        self.0.size()
+    }
+
+    /// Rows, columns and values, with duplicates summed and zeros left out.
+    fn entries<'py>(&self, py: Python<'py>) -> PyResult<Entries<'py>> {
+        run(py, 0, None, || memory::require(24 * self.0.count(), "a copy of the matrix"))?;
+        let cells = self.0.cells();
+        Ok((
+            PyArray1::from_iter(py, cells.clone().map(|cell| cell.0 as i64)),
+            PyArray1::from_iter(py, cells.clone().map(|cell| cell.1 as i64)),
+            PyArray1::from_iter(py, cells.map(|cell| cell.2)),
+        ))
+    }
+}
+
+/// A square array, or a stack of them, that can be read in place.
+pub struct Array<'py> {
+    array: Bound<'py, PyUntypedArray>,
+    kind: u8,
+    item_size: usize,
+}
+
+impl<'py> Array<'py> {
+    #[inline]
+    pub fn new(object: &Bound<'py, PyAny>, dimensions: usize, argument: &str) -> PyResult<Self> {
+        let array = object.cast::<PyUntypedArray>()?;
+        let (dtype, shape) = (array.dtype(), array.shape());
+        let (kind, item_size) = (dtype.kind(), dtype.itemsize());
+        if !matches!(kind, b'b' | b'i' | b'u' | b'f') {
+            return Err(PyTypeError::new_err(format!(
+                "{argument} has dtype {dtype}; it must be numeric: bool, integer or real"
+            )));
+        }
+        let size = shape.last().copied().unwrap_or(0);
+        if shape.len() != dimensions || shape[dimensions - 2] != size {
+            let shape = object.getattr("shape")?;
+            return Err(PyValueError::new_err(format!(
+                "{argument} has shape {shape}; it must be a square matrix"
+            )));
+        }
+        let too_large = |error| to_python(object.py(), error, None);
+        check_limit(|| format!("the size of the dense matrix {argument}"), size, MAX_DENSE_NODES)
+            .map_err(|error| too_large(error.advise("; pass a sparse matrix")))?;
+        let is_known = item_size <= 8 && (kind != b'f' || item_size >= 4);
+        let is_aligned = array.is_aligned()
+            && array.strides().iter().all(|stride| stride.unsigned_abs() & (item_size - 1) == 0);
+        if is_known && is_aligned && dtype.is_native_byteorder() != Some(false) {
+            return Ok(Self { array: array.clone(), kind, item_size });
+        }
+        let item_size = if is_known { item_size } else { item_size.clamp(4, 8) };
+        memory::require(array.len().saturating_mul(item_size), "a converted copy of the array")
+            .map_err(too_large)?;
+        let converted =
+            object.call_method1("astype", (format!("={}{item_size}", kind as char),))?;
+        Ok(Self { array: converted.cast_into()?, kind, item_size })
+    }
+
+    /// How many matrices it holds.
+    pub fn depth(&self) -> usize {
+        if self.array.ndim() == 3 { self.array.shape()[0] } else { 1 }
+    }
+
+    #[inline]
+    pub fn dense(&self, index: usize) -> Dense<'_> {
+        assert!(index < self.depth());
+        let (size, strides) = (self.array.shape()[1], self.array.strides());
+        let (outer, strides) = strides.split_last_chunk().expect("two dimensions or three");
+        // SAFETY: `new` checked the shape, type and alignment, `index` is in range, and the
+        // reference in `self` keeps the array alive. Every bit pattern is valid for these types.
+        unsafe {
+            let data = self
+                .array
+                .cast_unchecked::<PyArray1<u8>>()
+                .data()
+                .wrapping_offset(outer.first().map_or(0, |step| step * index as isize));
+            let data = data.cast_const();
+            match (self.kind, self.item_size) {
+                (b'b', _) => Dense::Bool(view(data, size, *strides)),
+                (b'i', 1) => Dense::I8(view(data, size, *strides)),
+                (b'i', 2) => Dense::I16(view(data, size, *strides)),
+                (b'i', 4) => Dense::I32(view(data, size, *strides)),
+                (b'i', _) => Dense::I64(view(data, size, *strides)),
+                (b'u', 1) => Dense::U8(view(data, size, *strides)),
+                (b'u', 2) => Dense::U16(view(data, size, *strides)),
+                (b'u', 4) => Dense::U32(view(data, size, *strides)),
+                (b'u', _) => Dense::U64(view(data, size, *strides)),
+                (_, 4) => Dense::F32(view(data, size, *strides)),
+                _ => Dense::F64(view(data, size, *strides)),
+            }
+        }
+    }
+
+    pub fn into_object(self) -> Py<PyAny> {
+        self.array.into_any().unbind()
+    }
+}
+
+/// # Safety
+/// `data` and the byte `strides` describe `size` × `size` aligned values of `T` that outlive `'a`.
+#[inline(always)]
+unsafe fn view<'a, T>(data: *const u8, size: usize, strides: [isize; 2]) -> ArrayView2<'a, T> {
+    if size == 0 {
+        return ArrayView2::from_shape((0, 0), &[]).expect("an empty view");
+    }
+    let strides = if size == 1 { [0; 2] } else { strides };
+    // ndarray wants the lowest address and positive steps; the axes are turned round afterwards.
+    let lowest =
+        data.wrapping_offset((strides[0].min(0) + strides[1].min(0)) * (size as isize - 1));
+    let [down, across] = strides.map(|stride| stride.unsigned_abs() / size_of::<T>());
+    // SAFETY: this reaches exactly the cells that the caller vouches for.
+    let mut view =
+        unsafe { ArrayView2::from_shape_ptr((size, size).strides((down, across)), lowest.cast()) };
+    (0..2).filter(|&axis| strides[axis] < 0).for_each(|axis| view.invert_axis(Axis(axis)));
+    view
+}
+
+/// A dense or a sparse matrix, kept alive while it is read.
+pub enum Held<'py> {
+    Dense(Array<'py>),
+    Sparse(Bound<'py, Sparse>),
+}
+
+impl<'py> Held<'py> {
+    #[inline]
+    pub fn new(object: &Bound<'py, PyAny>, argument: &str) -> PyResult<Self> {
+        match object.cast_exact::<Sparse>() {
+            Ok(sparse) => Ok(Self::Sparse(sparse.clone())),
+            Err(_) => Array::new(object, 2, argument).map(Self::Dense),
+        }
+    }
+
+    #[inline]
+    pub fn matrix(&self) -> Matrix<'_> {
+        match self {
+            Self::Dense(array) => Matrix::Dense(array.dense(0)),
+            Self::Sparse(sparse) => Matrix::Sparse(&sparse.get().0),
+        }
+    }
+}

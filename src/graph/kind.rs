@@ -1,0 +1,124 @@
+//! Which kind of graph this is, and the levels at which two graphs can be compared.
+
+use super::pdag::Pdag;
+use super::{Cpdag, Edge, Graph, Mark, Storage};
+use crate::error::{Error, Fault, Result};
+use crate::runtime::simd;
+use std::borrow::Cow;
+
+#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+pub enum Kind {
+    Dag,
+    /// With at least one undirected edge.
+    Cpdag,
+    /// Arcs with no cycle, and undirected edges, but no CPDAG.
+    Pdag,
+    /// Only undirected edges, and no CPDAG.
+    Undirected,
+    /// With a directed cycle or a self-loop.
+    Cyclic,
+    /// With a bidirected edge, and no circle mark.
+    Bidirected,
+    /// With a circle mark.
+    Pag,
+}
+
+impl Kind {
+    pub const NAMES: [&'static str; 7] =
+        ["dag", "cpdag", "pdag", "undirected", "cyclic", "bidirected", "pag"];
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Level {
+    Graph,
+    Cpdag,
+    Skeleton,
+    Moral,
+}
+
+impl Graph {
+    /// The answer, where the bits alone give it with no list of edges.
+    #[inline]
+    fn is_dag_by_bits(&self) -> Option<bool> {
+        let Storage::Planes(planes) = &self.storage else { return None };
+        planes.plain_edges().filter(|edges| edges[1].is_arc())?;
+        Some(simd::dispatch(
+            #[inline(always)]
+            |_| planes.any.is_acyclic(),
+        ))
+    }
+
+    pub fn is_dag(&self) -> Result<bool> {
+        if let Some(answer) = self.is_dag_by_bits() {
+            return Ok(answer);
+        }
+        let check =
+            |pdag: Pdag| Ok(pdag.undirected.is_empty() && pdag.topological_order("").is_ok());
+        match Pdag::new(self, "", "") {
+            Err(Error::Input { .. }) => Ok(false),
+            pdag => check(pdag?),
+        }
+    }
+
+    /// Fails, showing the place, on a directed cycle or on marks other than `-->` and `---`.
+    pub fn check_acyclic(&self, argument: &str) -> Result<()> {
+        if self.is_dag_by_bits() != Some(true) {
+            Pdag::new(self, "a DAG or a CPDAG", argument)?.topological_order(argument)?;
+        }
+        Ok(())
+    }
+
+    pub fn kind(&self) -> Result<Kind> {
+        if self.is_dag_by_bits() == Some(true) {
+            return Ok(Kind::Dag);
+        }
+        let (mut has_arcs, mut has_undirected) = (false, false);
+        let validated = Pdag::new(self, "", "").and_then(|pdag| {
+            (has_arcs, has_undirected) = (!pdag.arcs.is_empty(), !pdag.undirected.is_empty());
+            if has_undirected {
+                Cpdag::from_pdag(pdag, "").map(drop)
+            } else {
+                pdag.topological_order("").map(drop)
+            }
+        });
+        match validated {
+            Ok(()) => Ok(if has_undirected { Kind::Cpdag } else { Kind::Dag }),
+            Err(Error::Input { fault: Fault::NotCompleted(..), .. }) => {
+                Ok(if has_arcs { Kind::Pdag } else { Kind::Undirected })
+            }
+            Err(Error::Input { .. }) => Ok(self.kind_by_marks()),
+            Err(error) => Err(error),
+        }
+    }
+
+    /// For a graph that has other marks, a cycle or a self-loop.
+    fn kind_by_marks(&self) -> Kind {
+        let mut seen = [false; Edge::COUNT];
+        self.for_each_edge(|_, _, edge| seen[edge.index()] = true);
+        let edges: Vec<_> =
+            (0..Edge::COUNT).filter(|&index| seen[index]).map(Edge::from_index).collect();
+        if edges.iter().filter_map(|edge| edge.marks()).any(|marks| marks.contains(&Mark::Circle)) {
+            Kind::Pag
+        } else if edges.contains(&Edge::BIDIRECTED) {
+            Kind::Bidirected
+        } else if edges == [Edge::UNDIRECTED] {
+            Kind::Undirected
+        } else {
+            Kind::Cyclic
+        }
+    }
+
+    /// At the CPDAG level, a graph that is not a DAG stays as it is.
+    #[inline]
+    pub fn at(&self, level: Level) -> Result<Cow<'_, Self>> {
+        Ok(match level {
+            Level::Graph => Cow::Borrowed(self),
+            Level::Cpdag => match Cpdag::new_dag(self, "") {
+                Err(Error::Input { .. }) => Cow::Borrowed(self),
+                dag => Cow::Owned(dag?.completed()?),
+            },
+            Level::Skeleton => Cow::Owned(self.skeleton()?),
+            Level::Moral => Cow::Owned(self.moral()?),
+        })
+    }
+}

@@ -1,0 +1,135 @@
+//! A graph with a mark at each end of each edge, however it arrived.
+
+mod coding;
+mod cpdag;
+mod edge;
+mod kind;
+mod moral;
+mod pairs;
+mod pdag;
+mod planes;
+mod read;
+
+pub use coding::{Coding, Reading};
+pub use cpdag::Cpdag;
+pub use edge::{Edge, Mark};
+pub use kind::{Kind, Level};
+pub use pairs::Pairs;
+pub use planes::Planes;
+
+use crate::error::Result;
+use crate::runtime::{memory, simd};
+
+#[derive(Clone)]
+pub enum Storage {
+    /// From a dense matrix: a few bits for each cell, however many edges there are.
+    Planes(Planes),
+    /// From anything else: O(nodes + edges).
+    Pairs(Pairs),
+}
+
+#[derive(Clone)]
+pub struct Graph {
+    storage: Storage,
+    /// The nodes with a self-loop, ascending. The diagonal is not a pair.
+    loops: Vec<u32>,
+}
+
+/// Two nodes, the lower first, and the edge seen from the lower.
+pub type Link = (u32, u32, Edge);
+
+impl Graph {
+    #[inline(always)]
+    pub fn size(&self) -> usize {
+        match &self.storage {
+            Storage::Planes(planes) => planes.any.size(),
+            Storage::Pairs(pairs) => pairs.size(),
+        }
+    }
+
+    pub fn storage(&self) -> &Storage {
+        &self.storage
+    }
+
+    pub fn loops(&self) -> &[u32] {
+        &self.loops
+    }
+
+    /// At least the number of edges, and at most twice that plus the loops.
+    #[inline(always)]
+    pub fn edge_bound(&self) -> usize {
+        match &self.storage {
+            Storage::Planes(planes) => planes.count,
+            Storage::Pairs(pairs) => pairs.count(),
+        }
+    }
+
+    /// Roughly the nanoseconds that a pass over the edges takes.
+    pub fn cost(&self) -> usize {
+        let scan = match &self.storage {
+            Storage::Planes(_) => self.size() * self.size() / 256,
+            Storage::Pairs(_) => 2 * self.size(),
+        };
+        scan + 8 * self.edge_bound()
+    }
+
+    /// The edge between `low` and a higher node.
+    #[inline(always)]
+    pub fn edge(&self, low: usize, high: usize) -> Edge {
+        match &self.storage {
+            Storage::Planes(planes) => planes.edge(low, high),
+            Storage::Pairs(pairs) => pairs.edge(low, high),
+        }
+    }
+
+    /// Visits each edge once, as a lower node, a higher node and the marks, in no stated order.
+    #[inline(always)]
+    pub fn for_each_edge(&self, visit: impl FnMut(usize, usize, Edge)) {
+        match &self.storage {
+            Storage::Planes(planes) => planes.for_each_edge(visit),
+            Storage::Pairs(pairs) => pairs.for_each_edge(visit),
+        }
+    }
+
+    pub fn links(&self) -> Result<Vec<Link>> {
+        memory::require(size_of::<Link>() * self.edge_bound(), "a list of edges")?;
+        let mut links = Vec::with_capacity(self.edge_bound());
+        simd::dispatch(
+            #[inline(always)]
+            |_| {
+                self.for_each_edge(
+                    #[inline(always)]
+                    |low, high, edge| links.push((low as u32, high as u32, edge)),
+                )
+            },
+        );
+        Ok(links)
+    }
+
+    /// From edges on distinct pairs, either node first.
+    pub fn from_links(size: usize, links: impl Iterator<Item = Link> + Clone) -> Result<Self> {
+        Ok(Self { storage: Storage::Pairs(Pairs::from_links(size, links)?), loops: Vec::new() })
+    }
+
+    /// The same graph among `size` nodes, with node `k` at `places[k]`. The places are distinct.
+    pub fn moved(&self, places: &[u32], size: usize) -> Result<Self> {
+        let place = |node: u32| places[node as usize];
+        let links = self.links()?;
+        let mut graph =
+            Self::from_links(size, links.iter().map(|&(a, b, edge)| (place(a), place(b), edge)))?;
+        graph.loops = self.loops.iter().map(|&node| place(node)).collect();
+        graph.loops.sort_unstable();
+        Ok(graph)
+    }
+
+    /// Every edge made undirected, and no self-loops.
+    pub fn skeleton(&self) -> Result<Self> {
+        memory::require(self.cost(), "a copy of the graph")?;
+        let mut storage = self.storage.clone();
+        match &mut storage {
+            Storage::Planes(planes) => planes.drop_marks(),
+            Storage::Pairs(pairs) => pairs.drop_marks(),
+        }
+        Ok(Self { storage, loops: Vec::new() })
+    }
+}

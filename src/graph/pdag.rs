@@ -1,0 +1,95 @@
+//! Neighbour lists of a graph of arcs and undirected edges, and the order of its arcs.
+
+use super::{Edge, Graph};
+use crate::error::{Fault, Result};
+use crate::matrix::Lists;
+use crate::runtime::{memory, simd};
+
+pub(super) struct Pdag {
+    /// From tail to head.
+    pub arcs: Vec<(u32, u32)>,
+    pub undirected: Vec<(u32, u32)>,
+    pub children: Lists<u32>,
+}
+
+impl Pdag {
+    /// Fails on any other edge, and on a self-loop. `wanted` names the kind for the message.
+    pub fn new(graph: &Graph, wanted: &'static str, argument: &str) -> Result<Self> {
+        memory::require(32 * graph.edge_bound() + 48 * graph.size(), "a graph's neighbour lists")?;
+        let (mut arcs, mut undirected) = (Vec::with_capacity(graph.edge_bound()), Vec::new());
+        let mut fault = graph.loops().first().map(|&node| Fault::Cycle(vec![node as usize]));
+        simd::dispatch(
+            #[inline(always)]
+            |_| {
+                graph.for_each_edge(
+                    #[inline(always)]
+                    |low, high, edge| {
+                        let (a, b) = (low as u32, high as u32);
+                        if edge.is_arc() {
+                            arcs.push(std::hint::select_unpredictable(
+                                edge == Edge::FORWARD,
+                                (a, b),
+                                (b, a),
+                            ));
+                        } else if edge == Edge::UNDIRECTED {
+                            undirected.push((a, b));
+                        } else if fault.is_none() {
+                            fault = Some(match edge {
+                                Edge::TWO_CYCLE => Fault::Cycle(vec![low, high]),
+                                _ => Fault::WrongEdge(low, edge, high, wanted),
+                            });
+                        }
+                    },
+                )
+            },
+        );
+        if let Some(fault) = fault {
+            return Err(fault.of(argument));
+        }
+        Ok(Self { children: Lists::group(graph.size(), arcs.iter().copied())?, arcs, undirected })
+    }
+
+    pub fn parents(&self) -> Result<Lists<u32>> {
+        Lists::group(self.children.size(), self.arcs.iter().map(|&(tail, head)| (head, tail)))
+    }
+
+    /// The nodes with every parent before its children, or the error that shows a cycle.
+    pub fn topological_order(&self, argument: &str) -> Result<Vec<u32>> {
+        let size = self.children.size();
+        let mut waiting = vec![0_u32; size];
+        self.arcs.iter().for_each(|&(_, head)| waiting[head as usize] += 1);
+        // One spare slot lets a node be written before it is known to be ready, with no branch.
+        let (mut order, mut ready, mut done) = (vec![0; size + 1], 0, 0);
+        for (node, &parents) in waiting.iter().enumerate() {
+            order[ready] = node as u32;
+            ready += usize::from(parents == 0);
+        }
+        while done < ready {
+            for &child in self.children.of(order[done] as usize) {
+                waiting[child as usize] -= 1;
+                order[ready] = child;
+                ready += usize::from(waiting[child as usize] == 0);
+            }
+            done += 1;
+        }
+        order.truncate(done);
+        if done == size { Ok(order) } else { Err(Fault::Cycle(self.cycle(&waiting)).of(argument)) }
+    }
+
+    /// Each node still waiting has a waiting parent, so walking up from one must repeat itself.
+    fn cycle(&self, waiting: &[u32]) -> Vec<usize> {
+        let (mut parent, mut start) = (vec![0; waiting.len()], 0);
+        for &(tail, head) in self.arcs.iter().filter(|&&(tail, _)| waiting[tail as usize] > 0) {
+            (parent[head as usize], start) = (tail as usize, head as usize);
+        }
+        let on_cycle = (0..waiting.len()).fold(start, |node, _| parent[node]);
+        let upward = std::iter::successors(Some(on_cycle), |&node| {
+            Some(parent[node]).filter(|&next| next != on_cycle)
+        });
+        let mut cycle: Vec<_> = upward.collect();
+        cycle.reverse();
+        let lowest = (0..cycle.len()).min_by_key(|&index| cycle[index]).unwrap_or(0);
+        cycle.rotate_left(lowest);
+        cycle
+    }
+}

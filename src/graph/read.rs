@@ -1,0 +1,219 @@
+//! Edge extraction: from a dense matrix, a sparse matrix or a list of edges to a graph.
+
+use super::{Coding, Edge, Graph, Pairs, Planes, Reading, Storage};
+use crate::error::{Cell, Error, Fault, Result, check_limit};
+use crate::matrix::{Bits, Dense, MAX_DENSE_NODES, MAX_NODES, Matrix, Packed, Sparse};
+use crate::runtime::simd;
+use std::ops::ControlFlow::{self, Break, Continue};
+
+impl Graph {
+    #[inline]
+    pub fn read(matrix: &Matrix, reading: &Reading, argument: &str) -> Result<Self> {
+        match matrix {
+            Matrix::Dense(dense) => Self::read_dense(dense, reading, argument),
+            Matrix::Sparse(sparse) => Self::read_sparse(sparse, reading, argument),
+        }
+    }
+
+    fn read_dense(dense: &Dense, reading: &Reading, argument: &str) -> Result<Self> {
+        let Packed { bits, count, binary } = dense.pack(reading.threshold, argument)?;
+        if reading.coding == Coding::Unstated && !binary {
+            let mut code = None;
+            let mut has_weight = |bits: &Bits| {
+                bits.try_for_each(|row, column| {
+                    watch_for_codes((row, column, dense.get(row, column)), &mut code)
+                })
+                .is_some()
+            };
+            let is_weighted = has_weight(&bits)
+                || (reading.threshold > 0.0 && has_weight(&dense.pack(0.0, argument)?.bits));
+            if let Some(cell) = code.filter(|_| !is_weighted) {
+                return Err(Fault::UnstatedCoding(cell).of(argument));
+            }
+        }
+        let mut planes = Planes { any: bits, count, higher: None, decoder: reading.decoder() };
+        if !binary && !reading.coding.codes().is_empty() {
+            let mut higher = Box::new([planes.any.cleared()?, planes.any.cleared()?]);
+            let failure = planes.any.try_for_each(|row, column| {
+                match class_of((row, column, dense.get(row, column)), reading.coding) {
+                    Ok(1) => {}
+                    Ok(class) => higher[class - 2].set(row, column),
+                    Err(fault) => return Break(fault),
+                }
+                Continue(())
+            });
+            if let Some(fault) = failure {
+                return Err(fault.of(argument));
+            }
+            planes.higher = Some(higher);
+        }
+        // A lone cell of class 1 is all that a single plane can get wrong.
+        if planes.higher.is_some() || planes.decoder[4].is_none() {
+            let clash = |row, column| {
+                if planes.decode(row, column).is_some() {
+                    Continue(())
+                } else {
+                    Break((row, column))
+                }
+            };
+            if let Some((row, column)) = simd::dispatch(
+                #[inline(always)]
+                |_| planes.any.try_for_each(clash),
+            ) {
+                return Err(clashing(&Matrix::Dense(*dense), row, column, reading, argument));
+            }
+        }
+        Ok(Self::from_planes(planes))
+    }
+
+    #[inline]
+    fn from_planes(planes: Planes) -> Self {
+        let nodes = 0..planes.any.size();
+        let loops =
+            nodes.filter(|&node| planes.any.get(node, node)).map(|node| node as u32).collect();
+        Self { storage: Storage::Planes(planes), loops }
+    }
+
+    /// From the cells that are edges; a mutual pair is undirected.
+    pub fn from_bits(any: Bits, count: usize) -> Self {
+        Self::from_planes(Planes {
+            any,
+            count,
+            higher: None,
+            decoder: Reading::of(Coding::Weights).decoder(),
+        })
+    }
+
+    fn read_sparse(sparse: &Sparse, reading: &Reading, argument: &str) -> Result<Self> {
+        if reading.threshold < 0.0 {
+            check_limit(
+                || format!("the number of nodes in {argument}, all joined,"),
+                sparse.size(),
+                MAX_DENSE_NODES,
+            )?;
+            let zero = ndarray::aview0(&0_u8);
+            let zeros =
+                zero.broadcast((sparse.size(), sparse.size())).expect("a scalar fits any shape");
+            return Self::read_dense(&Dense::U8(zeros), reading, argument);
+        }
+        let mut code = None;
+        if reading.coding == Coding::Unstated
+            && sparse.cells().try_for_each(|cell| watch_for_codes(cell, &mut code)).is_continue()
+            && let Some(cell) = code
+        {
+            return Err(Fault::UnstatedCoding(cell).of(argument));
+        }
+        if !reading.coding.codes().is_empty() {
+            sparse
+                .cells()
+                .try_for_each(|cell| class_of(cell, reading.coding).map(drop))
+                .map_err(|fault| fault.of(argument))?;
+        }
+        Self::from_cells(sparse, reading, |(_, _, value)| value.abs() > reading.threshold, argument)
+    }
+
+    /// From the cells that `is_edge` accepts, which hold only the coding's codes.
+    pub fn from_cells(
+        sparse: &Sparse,
+        reading: &Reading,
+        is_edge: impl Fn(Cell) -> bool,
+        argument: &str,
+    ) -> Result<Self> {
+        let decoder = reading.decoder();
+        let class = |cell| class_of(cell, reading.coding).unwrap_or(1);
+        let decode = |low, high, classes: usize| {
+            decoder[classes]
+                .ok_or_else(|| clashing(&Matrix::Sparse(sparse), low, high, reading, argument))
+        };
+        let mut loops = Vec::new();
+        for cell in sparse.cells().filter(|&cell| cell.0 == cell.1 && is_edge(cell)) {
+            decode(cell.0, cell.0, 5 * class(cell))?;
+            loops.push(cell.0 as u32);
+        }
+        let records = sparse.cells().filter(|&cell| cell.0 != cell.1 && is_edge(cell)).map(
+            |cell @ (row, column, _)| {
+                let tag = class(cell) << (2 * usize::from(row < column));
+                (row.min(column) as u32, row.max(column) as u32, tag as u32)
+            },
+        );
+        let pairs = Pairs::from_tags(sparse.size(), records, |low, high, tags| {
+            decode(low, high, (tags.trailing_zeros() | tags.ilog2()) as usize)
+        })?;
+        Ok(Self { storage: Storage::Pairs(pairs), loops })
+    }
+
+    /// From edges `first[k]`, `marks[k]`, `second[k]`, whose nodes are below `size` and whose marks
+    /// are indices of edges. Mark 0 is a bare arc: with its reverse it is one undirected edge,
+    /// unless `two_cycles`. Repeats are harmless.
+    pub fn from_edges(
+        size: usize,
+        first: &[u32],
+        second: &[u32],
+        marks: &[u8],
+        two_cycles: bool,
+        argument: &str,
+    ) -> Result<Self> {
+        const BARE: u32 = 0b11 << Edge::COUNT;
+        check_limit(|| format!("the number of nodes in {argument}"), size, MAX_NODES)?;
+        let edges = first
+            .iter()
+            .zip(second)
+            .zip(marks)
+            .map(|((&a, &b), &mark)| (a, b, Edge::from_index(mark.into())));
+        let mut loops: Vec<_> = edges.clone().filter(|(a, b, _)| a == b).map(|(a, ..)| a).collect();
+        loops.sort_unstable();
+        loops.dedup();
+        let records = edges.filter(|(a, b, _)| a != b).map(|(a, b, edge)| {
+            let tag = match edge {
+                Edge::NONE => Edge::COUNT + usize::from(a > b),
+                _ if a < b => edge.index(),
+                _ => edge.flipped().index(),
+            };
+            (a.min(b), a.max(b), tag as u32)
+        });
+        let tag_of = |edge: Edge| 1_u32 << edge.index();
+        let pairs = Pairs::from_tags(size, records, |low, high, tags| {
+            let mutual = if two_cycles { Edge::TWO_CYCLE } else { Edge::UNDIRECTED };
+            let bare =
+                [Edge::NONE, Edge::FORWARD, Edge::BACKWARD, mutual][(tags >> Edge::COUNT) as usize];
+            match (tags & !BARE | tag_of(bare)) & !tag_of(Edge::NONE) {
+                tags if tags.is_power_of_two() => Ok(Edge::from_index(tags.ilog2() as usize)),
+                tags if tags == tag_of(Edge::FORWARD) | tag_of(Edge::BACKWARD) => {
+                    Ok(Edge::TWO_CYCLE)
+                }
+                _ => Err(Fault::ClashingEdges(low, high).of(argument)),
+            }
+        })?;
+        Ok(Self { storage: Storage::Pairs(pairs), loops })
+    }
+}
+
+/// Breaks at a cell that can only be a weight, and notes the first that may be an endpoint code.
+#[inline]
+fn watch_for_codes(cell @ (row, column, value): Cell, code: &mut Option<Cell>) -> ControlFlow<()> {
+    if row == column || value == 0.0 || value == 1.0 {
+        return Continue(());
+    }
+    code.get_or_insert(cell);
+    if [-1.0, 2.0, 3.0].contains(&value) { Continue(()) } else { Break(()) }
+}
+
+#[inline]
+fn class_of(cell: Cell, coding: Coding) -> std::result::Result<usize, Fault> {
+    match coding.codes().iter().position(|&code| code == cell.2) {
+        Some(index) => Ok(index + 1),
+        None if coding.codes().is_empty() => Ok(1),
+        None => Err(Fault::UnknownCode(cell, coding.explain_codes(cell.2))),
+    }
+}
+
+fn clashing(
+    matrix: &Matrix,
+    row: usize,
+    column: usize,
+    reading: &Reading,
+    argument: &str,
+) -> Error {
+    let cell = (row, column, matrix.get(row, column));
+    Fault::ClashingCodes(cell, matrix.get(column, row), reading.coding.explain_pairs()).of(argument)
+}

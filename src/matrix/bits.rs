@@ -1,0 +1,229 @@
+//! One bit for each cell of a square matrix.
+
+use crate::error::Result;
+use crate::runtime::{
+    memory,
+    simd::{mask, set_bits},
+};
+use std::ops::ControlFlow;
+
+/// Cells are stored line after line with no padding, in the order of the array that they came from.
+#[derive(Clone)]
+pub struct Bits {
+    size: usize,
+    /// Whether a stored line is a column.
+    by_column: bool,
+    /// Zero past the last cell, with a spare word so that any 64 cells can be read as two words.
+    words: Vec<u64>,
+}
+
+impl Bits {
+    #[inline]
+    pub fn new(size: usize, by_column: bool) -> Result<Self> {
+        let words = memory::zeros(size * size / 64 + 2, "a matrix of bits")?;
+        Ok(Self { size, by_column, words })
+    }
+
+    pub fn cleared(&self) -> Result<Self> {
+        Self::new(self.size, self.by_column)
+    }
+
+    #[inline(always)]
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
+    /// The words that hold cells.
+    pub(super) fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words[..(self.size * self.size).div_ceil(64)]
+    }
+
+    #[inline(always)]
+    fn index(&self, row: usize, column: usize) -> usize {
+        if self.by_column { column * self.size + row } else { row * self.size + column }
+    }
+
+    #[inline(always)]
+    pub fn get(&self, row: usize, column: usize) -> bool {
+        let index = self.index(row, column);
+        self.words[index / 64] >> (index % 64) & 1 != 0
+    }
+
+    #[inline(always)]
+    pub fn set(&mut self, row: usize, column: usize) {
+        let index = self.index(row, column);
+        self.words[index / 64] |= 1 << (index % 64);
+    }
+
+    /// Visits the set cells in stored order, as row and column, until `visit` breaks.
+    #[inline(always)]
+    pub fn try_for_each<B>(
+        &self,
+        mut visit: impl FnMut(usize, usize) -> ControlFlow<B>,
+    ) -> Option<B> {
+        // Multiplying by this divides by the size, exactly while index · size < 2⁶⁴.
+        let reciprocal = u128::from((u64::MAX / self.size.max(1) as u64).wrapping_add(1));
+        for (group, words) in self.words.chunks(64).enumerate() {
+            let occupied = match words.try_into() {
+                Ok(words) => mask(words, |word: u64| word != 0),
+                Err(_) => u64::MAX >> (64 - words.len()),
+            };
+            for word in set_bits(occupied) {
+                for bit in set_bits(words[word]) {
+                    let index = (group * 64 + word) * 64 + bit;
+                    let line = ((index as u128 * reciprocal) >> 64) as usize;
+                    let place = index - line * self.size;
+                    let (row, column) = if self.by_column { (place, line) } else { (line, place) };
+                    if let ControlFlow::Break(found) = visit(row, column) {
+                        return Some(found);
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub fn for_each(&self, mut visit: impl FnMut(usize, usize)) {
+        self.try_for_each::<()>(
+            #[inline(always)]
+            |row, column| {
+                visit(row, column);
+                ControlFlow::Continue(())
+            },
+        );
+    }
+
+    /// The cells of a stored line from `64 * block` on, with zeros past the line's end.
+    #[inline(always)]
+    fn line_word(&self, line: usize, block: usize) -> u64 {
+        let index = line * self.size + 64 * block;
+        let pair = &self.words[index / 64..][..2];
+        let word = ((u128::from(pair[1]) << 64 | u128::from(pair[0])) >> (index % 64)) as u64;
+        word & u64::MAX >> (64 * block + 64).saturating_sub(self.size)
+    }
+
+    #[inline(always)]
+    fn tile(&self, lines: usize, block: usize) -> [u64; 64] {
+        let mut tile = [0; 64];
+        for (word, line) in tile.iter_mut().zip(64 * lines..self.size) {
+            *word = self.line_word(line, block);
+        }
+        tile
+    }
+
+    /// For the nodes i of block `rows` and j of block `columns`: bit j of word i is the cell
+    /// [i, j] in the first tile, and its mirror [j, i] in the second.
+    #[inline(always)]
+    pub fn facing_tiles(&self, rows: usize, columns: usize) -> [[u64; 64]; 2] {
+        let along = self.tile(rows, columns);
+        let mut across = if rows == columns { along } else { self.tile(columns, rows) };
+        transpose(&mut across);
+        if self.by_column { [across, along] } else { [along, across] }
+    }
+
+    /// Whether the cells, read as arcs, have no cycle. A depth-first search a word at a time, in
+    /// O(d² / 64) however many arcs there are. Reversing every arc would not change the answer.
+    #[inline(always)]
+    pub fn is_acyclic(&self) -> bool {
+        let blocks = self.size.div_ceil(64);
+        if blocks == 1 {
+            return self.small_is_acyclic();
+        }
+        let (mut unfinished, mut on_path) = (vec![u64::MAX; blocks], vec![0_u64; blocks]);
+        let mut path = Vec::new();
+        for root in 0..self.size {
+            if unfinished[root / 64] >> (root % 64) & 1 != 0 {
+                path.push((root, 0));
+            }
+            'path: while let Some((node, from)) = path.pop() {
+                on_path[node / 64] |= 1 << (node % 64);
+                for block in from..blocks {
+                    let children = self.line_word(node, block) & unfinished[block];
+                    if children & on_path[block] != 0 {
+                        return false;
+                    }
+                    if children != 0 {
+                        path.extend([
+                            (node, block),
+                            (64 * block + children.trailing_zeros() as usize, 0),
+                        ]);
+                        continue 'path;
+                    }
+                }
+                unfinished[node / 64] &= !(1 << (node % 64));
+            }
+        }
+        true
+    }
+
+    /// With a word for each node, peeling off every sink at once is quicker than a search.
+    #[inline(always)]
+    fn small_is_acyclic(&self) -> bool {
+        let tile = self.tile(0, 0);
+        let mut left = u64::MAX;
+        loop {
+            let with_children = mask(&tile, |children| children & left != 0);
+            if with_children == left || with_children == 0 {
+                return with_children == 0;
+            }
+            left = with_children;
+        }
+    }
+}
+
+#[inline(always)]
+fn transpose(tile: &mut [u64; 64]) {
+    /// Swaps the two off-diagonal quarters of every square with sides of 2 · `SPAN`.
+    #[inline(always)]
+    fn swap_quarters<const SPAN: usize>(tile: &mut [u64; 64]) {
+        let low = u64::MAX / ((1 << SPAN) + 1);
+        for square in tile.chunks_exact_mut(2 * SPAN) {
+            for top in 0..SPAN {
+                let changed = (square[top] >> SPAN ^ square[top + SPAN]) & low;
+                square[top] ^= changed << SPAN;
+                square[top + SPAN] ^= changed;
+            }
+        }
+    }
+    swap_quarters::<32>(tile);
+    swap_quarters::<16>(tile);
+    swap_quarters::<8>(tile);
+    swap_quarters::<4>(tile);
+    swap_quarters::<2>(tile);
+    swap_quarters::<1>(tile);
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn facing_tiles_hold_each_cell_and_its_mirror() {
+        let is_set = |row: usize, column: usize| {
+            row < 70 && column < 70 && (row * 7 + column * column) % 5 < 2
+        };
+        for by_column in [false, true] {
+            let mut bits = Bits::new(70, by_column).unwrap();
+            (0..4900).filter(|k| is_set(k / 70, k % 70)).for_each(|k| bits.set(k / 70, k % 70));
+            for (rows, columns) in [(0, 0), (0, 1), (1, 1)] {
+                let [cells, mirrors] = bits.facing_tiles(rows, columns);
+                for (i, j) in (0..4096).map(|k| (k / 64, k % 64)) {
+                    assert_eq!(cells[i] >> j & 1 == 1, is_set(64 * rows + i, 64 * columns + j));
+                    assert_eq!(mirrors[i] >> j & 1 == 1, is_set(64 * columns + j, 64 * rows + i));
+                }
+            }
+        }
+    }
+
+    #[test]
+    fn a_chain_is_acyclic_until_it_is_closed() {
+        for size in [1, 2, 64, 65, 200] {
+            let mut bits = Bits::new(size, false).unwrap();
+            (1..size).for_each(|node| bits.set(node - 1, node));
+            assert!(bits.is_acyclic());
+            bits.set(size - 1, 0);
+            assert!(!bits.is_acyclic());
+        }
+    }
+}

@@ -1,0 +1,136 @@
+//! A list for each node, all in one vector: the shape of sparse rows and of neighbour lists.
+
+use super::MAX_EDGES;
+use crate::error::{Result, check_limit};
+use crate::runtime::memory;
+
+#[derive(Clone, PartialEq)]
+pub struct Lists<T> {
+    /// List `k` is `items[starts[k]..starts[k + 1]]`.
+    starts: Vec<u32>,
+    items: Vec<T>,
+}
+
+impl<T: Copy + Default> Lists<T> {
+    /// No lists yet, with room for those to come. Fill each with `push` and end it with `close`.
+    pub fn with_capacity(lists: usize, items: usize) -> Result<Self> {
+        check_limit(|| "the number of edges".into(), items, MAX_EDGES)?;
+        memory::require(4 * lists + items * size_of::<T>(), "a list of edges")?;
+        let mut starts = Vec::with_capacity(lists + 1);
+        starts.push(0);
+        Ok(Self { starts, items: Vec::with_capacity(items) })
+    }
+
+    /// Lists of the given lengths, to be filled through `items_mut`.
+    pub fn with_lengths(lengths: &[u32]) -> Result<Self> {
+        let mut lists = Self::with_capacity(
+            lengths.len(),
+            lengths.iter().map(|&length| length as usize).sum(),
+        )?;
+        for &length in lengths {
+            lists.items.resize(lists.items.len() + length as usize, T::default());
+            lists.close();
+        }
+        Ok(lists)
+    }
+
+    /// Sorts items into `lists` lists by their key, keeping their order within each.
+    #[inline]
+    pub fn group(lists: usize, keyed: impl Iterator<Item = (u32, T)> + Clone) -> Result<Self> {
+        let most = keyed.size_hint().1.unwrap_or(0);
+        let Self { mut starts, mut items } = Self::with_capacity(lists + 1, most)?;
+        starts.resize(lists + 2, 0);
+        keyed.clone().for_each(|(key, _)| starts[key as usize + 2] += 1);
+        let mut total = 0;
+        for start in &mut starts {
+            total += *start;
+            *start = total;
+        }
+        items.resize(total as usize, T::default());
+        keyed.for_each(|(key, item)| {
+            let next = &mut starts[key as usize + 1];
+            items[*next as usize] = item;
+            *next += 1;
+        });
+        starts.pop();
+        Ok(Self { starts, items })
+    }
+
+    #[inline(always)]
+    pub fn push(&mut self, item: T) {
+        self.items.push(item);
+    }
+
+    #[inline(always)]
+    pub fn close(&mut self) {
+        self.starts.push(self.items.len() as u32);
+    }
+
+    /// The number of lists.
+    #[inline(always)]
+    pub fn size(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    #[inline(always)]
+    pub fn range(&self, list: usize) -> std::ops::Range<usize> {
+        self.starts[list] as usize..self.starts[list + 1] as usize
+    }
+
+    #[inline(always)]
+    pub fn of(&self, list: usize) -> &[T] {
+        &self.items[self.range(list)]
+    }
+
+    #[inline(always)]
+    pub fn items(&self) -> &[T] {
+        &self.items
+    }
+
+    pub fn starts(&self) -> &[u32] {
+        &self.starts
+    }
+
+    #[inline(always)]
+    pub fn items_mut(&mut self) -> &mut [T] {
+        &mut self.items
+    }
+
+    /// Every item with the number of its list.
+    #[inline(always)]
+    pub fn keyed(&self) -> impl Iterator<Item = (u32, T)> + Clone {
+        let mut list = 0;
+        self.items.iter().enumerate().map(move |(index, &item)| {
+            while self.starts[list + 1] as usize <= index {
+                list += 1;
+            }
+            (list as u32, item)
+        })
+    }
+
+    /// Sorts each list by `key`, and replaces each run of equal keys by what `merge` makes of it.
+    pub fn merge_runs(
+        &mut self,
+        key: impl Fn(&T) -> u32,
+        mut merge: impl FnMut(usize, &[T]) -> Result<Option<T>>,
+    ) -> Result<()> {
+        let (mut read, mut written) = (0, 0);
+        for list in 0..self.size() {
+            let end = self.starts[list + 1] as usize;
+            self.items[read..end].sort_by_key(&key);
+            while read < end {
+                let first = key(&self.items[read]);
+                let run =
+                    self.items[read..end].iter().take_while(|item| key(item) == first).count();
+                if let Some(item) = merge(list, &self.items[read..read + run])? {
+                    self.items[written] = item;
+                    written += 1;
+                }
+                read += run;
+            }
+            self.starts[list + 1] = written as u32;
+        }
+        self.items.truncate(written);
+        Ok(())
+    }
+}

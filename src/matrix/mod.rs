@@ -1,0 +1,50 @@
+//! Square matrices as users hand them over: dense in any type and layout, or sparse.
+
+mod bits;
+mod dense;
+mod lists;
+mod pack;
+mod sparse;
+
+pub use bits::Bits;
+pub use dense::{BoolByte, Dense, Number};
+pub use lists::Lists;
+pub use pack::Packed;
+pub use sparse::Sparse;
+
+/// The side of the largest dense matrix: 10¹⁰ cells.
+pub const MAX_DENSE_NODES: usize = 100_000;
+/// A node and an edge's marks must fit 32 bits together.
+pub const MAX_NODES: usize = 100_000_000;
+/// Offsets into a list of edges are 32 bits, and an edge may be listed at both of its ends.
+pub const MAX_EDGES: usize = 2_000_000_000;
+
+#[derive(Clone, Copy)]
+pub enum Matrix<'a> {
+    Dense(Dense<'a>),
+    Sparse(&'a Sparse),
+}
+
+impl Matrix<'_> {
+    pub fn size(&self) -> usize {
+        match self {
+            Self::Dense(dense) => dense.size(),
+            Self::Sparse(sparse) => sparse.size(),
+        }
+    }
+
+    pub fn get(&self, row: usize, column: usize) -> f64 {
+        match self {
+            Self::Dense(dense) => dense.get(row, column),
+            Self::Sparse(sparse) => sparse.get(row, column),
+        }
+    }
+
+    /// Roughly the nanoseconds that reading it takes.
+    pub fn cost(&self) -> usize {
+        match self {
+            Self::Dense(dense) => dense.bytes() / 32,
+            Self::Sparse(sparse) => 4 * sparse.size() + 16 * sparse.count(),
+        }
+    }
+}

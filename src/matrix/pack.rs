@@ -1,0 +1,134 @@
+//! The one pass over a dense matrix: test, validate and pack 64 cells to a word.
+
+use super::dense::with_view;
+use super::{Bits, Dense, Number};
+use crate::error::{Fault, Result};
+use crate::runtime::{
+    parallel,
+    simd::{self, mask},
+};
+use ndarray::{ArrayView2, ArrayViewMut1, s};
+
+/// Below this many bytes, waking a thread costs more than it saves.
+const PARALLEL_BYTES: usize = 3 << 20;
+const TASK_BYTES: usize = 1 << 19;
+
+pub struct Packed {
+    /// The cells whose magnitude is above the threshold.
+    pub bits: Bits,
+    /// How many they are.
+    pub count: usize,
+    /// Whether every cell is 0 or 1.
+    pub binary: bool,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Seen {
+    count: usize,
+    not_binary: bool,
+    /// The stored index of the first cell that is not finite.
+    not_finite: Option<usize>,
+}
+
+impl Dense<'_> {
+    /// A negative threshold takes every cell.
+    pub fn pack(&self, threshold: f64, argument: &str) -> Result<Packed> {
+        let (size, by_column) = (self.size(), self.is_column_major());
+        let lines = if by_column { self.transposed() } else { *self };
+        let mut bits = Bits::new(size, by_column)?;
+        let pack = |first, words: &mut [u64]| {
+            with_view!(&lines, |view| pack_words(view, threshold, first, words))
+        };
+        let seen = if self.bytes() < PARALLEL_BYTES {
+            pack(0, bits.words_mut())
+        } else {
+            let words = TASK_BYTES / 64 / (self.bytes() / (size * size));
+            let tasks = bits.words_mut().chunks_mut(words).enumerate();
+            let parts =
+                parallel::map(true, tasks, |(task, chunk)| Ok(pack(task * words * 64, chunk)))?;
+            parts.into_iter().fold(Seen::default(), Seen::then)
+        };
+        if let Some(index) = seen.not_finite {
+            let (line, place) = (index / size, index % size);
+            let (row, column) = if by_column { (place, line) } else { (line, place) };
+            return Err(Fault::NotFinite((row, column, self.get(row, column))).of(argument));
+        }
+        Ok(Packed { bits, count: seen.count, binary: !seen.not_binary })
+    }
+}
+
+impl Seen {
+    fn then(self, later: Self) -> Self {
+        Self {
+            count: self.count + later.count,
+            not_binary: self.not_binary || later.not_binary,
+            not_finite: self.not_finite.or(later.not_finite),
+        }
+    }
+}
+
+/// Fills `words` from the cells of `view`, counted along its rows from `first`.
+fn pack_words<T: Number>(
+    view: &ArrayView2<T>,
+    threshold: f64,
+    first: usize,
+    words: &mut [u64],
+) -> Seen {
+    let end = view.len().min(first + 64 * words.len());
+    if let Some(cells) = view.as_slice() {
+        return pack_cells(&cells[first..end], threshold, first, words);
+    }
+    // A strided view goes through a buffer that stays in the first-level cache.
+    const WORDS: usize = 32;
+    let mut buffer = [T::default(); 64 * WORDS];
+    let mut seen = Seen::default();
+    for (words, start) in words.chunks_mut(WORDS).zip((first..).step_by(64 * WORDS)) {
+        let cells = &mut buffer[..(end - start).min(64 * WORDS)];
+        let mut filled = 0;
+        while filled < cells.len() {
+            let (row, column) = ((start + filled) / view.ncols(), (start + filled) % view.ncols());
+            let length = (view.ncols() - column).min(cells.len() - filled);
+            ArrayViewMut1::from(&mut cells[filled..filled + length])
+                .assign(&view.row(row).slice(s![column..column + length]));
+            filled += length;
+        }
+        seen = seen.then(pack_cells(cells, threshold, start, words));
+    }
+    seen
+}
+
+#[inline(never)]
+fn pack_cells<T: Number>(cells: &[T], threshold: f64, first: usize, words: &mut [u64]) -> Seen {
+    simd::dispatch(
+        #[inline(always)]
+        |_| {
+            let mut seen = Seen::default();
+            let (blocks, rest) = cells.as_chunks::<64>();
+            for (index, (block, word)) in blocks.iter().zip(words.iter_mut()).enumerate() {
+                *word = pack_block(block, threshold, first + 64 * index, &mut seen);
+                seen.count += word.count_ones() as usize;
+            }
+            if !rest.is_empty() {
+                let mut padded = [T::default(); 64];
+                padded[..rest.len()].copy_from_slice(rest);
+                let word = pack_block(&padded, threshold, first + 64 * blocks.len(), &mut seen);
+                words[blocks.len()] = word & u64::MAX >> (64 - rest.len());
+                seen.count += words[blocks.len()].count_ones() as usize;
+            }
+            seen
+        },
+    )
+}
+
+#[inline(always)]
+fn pack_block<T: Number>(block: &[T; 64], threshold: f64, first: usize, seen: &mut Seen) -> u64 {
+    let nonzero = mask(block, T::is_nonzero);
+    if nonzero != 0 && nonzero != mask(block, T::is_one) {
+        seen.not_binary = true;
+        let finite = mask(block, T::is_finite);
+        if finite != u64::MAX {
+            seen.not_finite.get_or_insert(first + finite.trailing_ones() as usize);
+        }
+    }
+    if threshold == 0.0 { nonzero } else { mask(block, |cell| cell.value().abs() > threshold) }
+}

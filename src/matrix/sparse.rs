@@ -1,0 +1,135 @@
+//! An owned sparse matrix by rows, and the checks that make one from a user's index arrays.
+
+use super::{Dense, Lists, MAX_NODES, Packed};
+use crate::error::{Fault, Result, check_limit};
+use crate::runtime::{memory, simd};
+
+/// Invariant: each row's columns ascend, and every value is finite and not zero.
+#[derive(Clone)]
+pub struct Sparse {
+    pub rows: Lists<(u32, f64)>,
+}
+
+impl Sparse {
+    /// From one row, column and value for each entry. Duplicates add up, as in SciPy.
+    pub fn from_entries(
+        size: usize,
+        rows: &[i64],
+        columns: &[i64],
+        values: &[f64],
+        argument: &str,
+    ) -> Result<Self> {
+        check_limit(|| format!("the number of nodes in {argument}"), size, MAX_NODES)?;
+        let broken = |problem| Err(Fault::BrokenSparse(problem).of(argument));
+        if rows.len() != values.len() || columns.len() != values.len() {
+            return broken("its index arrays and its values differ in length".into());
+        }
+        if let Some(index) = rows.iter().chain(columns).find(|&&index| index as u64 >= size as u64)
+        {
+            return broken(format!("the index {index} is out of range for {size} nodes"));
+        }
+        let entries = rows.iter().zip(columns).zip(values);
+        let mut rows = Lists::group(
+            size,
+            entries.map(|((&row, &column), &value)| (row as u32, (column as u32, value))),
+        )?;
+        rows.merge_runs(
+            |&(column, _)| column,
+            |row, run| {
+                let (column, value) = (run[0].0, run.iter().map(|&(_, value)| value).sum::<f64>());
+                if !value.is_finite() {
+                    return Err(Fault::NotFinite((row, column as usize, value)).of(argument));
+                }
+                Ok((value != 0.0).then_some((column, value)))
+            },
+        )?;
+        Ok(Self { rows })
+    }
+
+    /// The line of each entry of a CSR or CSC matrix, from its `indptr`.
+    pub fn expand_starts(
+        size: usize,
+        starts: &[i64],
+        stored: usize,
+        argument: &str,
+    ) -> Result<Vec<i64>> {
+        let valid = starts.len().checked_sub(1) == Some(size)
+            && starts[0] == 0
+            && starts.is_sorted()
+            && starts[size] as u64 <= stored as u64;
+        if !valid {
+            let problem = "indptr must have one entry more than the size, and rise from 0 to at most the number of values";
+            return Err(Fault::BrokenSparse(problem.into()).of(argument));
+        }
+        let mut lines = memory::zeros(starts[size] as usize, "a list of edges")?;
+        for (line, range) in starts.windows(2).enumerate() {
+            lines[range[0] as usize..range[1] as usize].fill(line as i64);
+        }
+        Ok(lines)
+    }
+
+    /// The cells of `dense` that `nonzero` marks.
+    pub fn gather(dense: &Dense, nonzero: &Packed) -> Result<Self> {
+        memory::require(24 * nonzero.count, "a list of edges")?;
+        let mut entries = Vec::with_capacity(nonzero.count);
+        simd::dispatch(
+            #[inline(always)]
+            |_| {
+                nonzero.bits.for_each(|row, column| {
+                    entries.push((row as u32, (column as u32, dense.get(row, column))))
+                })
+            },
+        );
+        Ok(Self { rows: Lists::group(dense.size(), entries.iter().copied())? })
+    }
+
+    pub fn size(&self) -> usize {
+        self.rows.size()
+    }
+
+    pub fn count(&self) -> usize {
+        self.rows.items().len()
+    }
+
+    pub fn get(&self, row: usize, column: usize) -> f64 {
+        let row = self.rows.of(row);
+        row.binary_search_by_key(&column, |&(column, _)| column as usize)
+            .map_or(0.0, |at| row[at].1)
+    }
+
+    /// Row, column and value of each entry, by rows.
+    pub fn cells(&self) -> impl Iterator<Item = (usize, usize, f64)> + Clone {
+        self.rows.keyed().map(|(row, (column, value))| (row as usize, column as usize, value))
+    }
+
+    pub fn transposed(&self) -> Result<Self> {
+        let entries = self.rows.keyed().map(|(row, (column, value))| (column, (row, value)));
+        Ok(Self { rows: Lists::group(self.size(), entries)? })
+    }
+
+    /// `join` of the two values at each cell where either matrix has one.
+    pub fn combine(&self, other: &Self, join: impl Fn(f64, f64) -> f64) -> Result<Self> {
+        let mut rows = Lists::with_capacity(self.size(), self.count() + other.count())?;
+        for row in 0..self.size() {
+            let (mut left, mut right) = (self.rows.of(row), other.rows.of(row));
+            while let Some(column) =
+                [left, right].iter().filter_map(|rest| Some(rest.first()?.0)).min()
+            {
+                let take = |rest: &mut &[(u32, f64)]| match rest {
+                    [(first, value), tail @ ..] if *first == column => {
+                        let value = *value;
+                        *rest = tail;
+                        value
+                    }
+                    _ => 0.0,
+                };
+                let value = join(take(&mut left), take(&mut right));
+                if value != 0.0 {
+                    rows.push((column, value));
+                }
+            }
+            rows.close();
+        }
+        Ok(Self { rows })
+    }
+}

@@ -1,0 +1,173 @@
+//! A = L·U in a fill-reducing order: a sparse *head* of columns, then a dense *tail*.
+//!
+//! A dense matrix is all tail and a band nearly all head, so one factor serves every input. U = Lᵀ
+//! when A is symmetric. A is positive definite when its symmetric part is, to working precision.
+
+mod determinant;
+mod head;
+mod inverse;
+mod plan;
+mod tail;
+
+pub use determinant::Determinant;
+pub use inverse::Inverse;
+pub use plan::Plan;
+
+use super::lanczos::scattered;
+use super::linalg::Square;
+use super::operand::{Cells, Operand};
+use crate::error::Result;
+use crate::matrix::Sparse;
+use crate::runtime::simd::Unit;
+use head::Head;
+
+/// Cells and their mirrors that agree to this share of their diagonal cells' geometric mean differ
+/// by no more than the factorisation's own rounding.
+const ROUNDING: f64 = 4e-15;
+
+/// A factor, or the row at which the matrix failed to be positive definite, if there is one.
+pub type Factored = std::result::Result<Factor, Option<usize>>;
+
+pub struct Factor {
+    /// Where each node's row is in the factor.
+    pub places: Vec<u32>,
+    pub determinant: Determinant,
+    head: Head,
+    tail: Square,
+}
+
+impl Factor {
+    pub fn new(operand: &Operand, plan: Plan) -> Result<Factored> {
+        if let Some(row) = operand.diagonal.iter().position(|&cell| cell <= 0.0) {
+            return Ok(Err(Some(row)));
+        }
+        let roots: Vec<_> = operand.diagonal.iter().map(|cell| cell.sqrt()).collect();
+        let attempt = |symmetrise: bool| -> Result<Factored> {
+            let mut tail = Square::zeros(operand.size() - plan.head, symmetrise)?;
+            let (head, symmetric) = match (&operand.cells, operand.sparse()) {
+                (Cells::Dense(dense, _), _) => {
+                    (Ok(Head::empty()?), tail::load(dense, &roots, symmetrise, &mut tail)?)
+                }
+                (_, sides) => {
+                    let sides = sides.expect("a matrix that is not dense is sparse");
+                    (
+                        Head::eliminate(sides, &plan, symmetrise, &mut tail)?,
+                        is_nearly_symmetric(sides, &roots)?,
+                    )
+                }
+            };
+            let failure = |place: usize| Ok(Err(Some(plan.nodes[place] as usize)));
+            let head = match head {
+                Ok(head) => head,
+                Err(place) => return failure(place),
+            };
+            if let Some(row) = tail.factor()? {
+                return failure(plan.head + row);
+            }
+            let pivots = head.pivots.iter().copied().chain(tail.diagonal());
+            let determinant = Determinant::new(
+                pivots,
+                plan.nodes.iter().map(|&node| roots[node as usize]),
+                symmetric,
+            );
+            Ok(Ok(Self { places: plan.places.clone(), determinant, head, tail }))
+        };
+        match attempt(true)? {
+            Ok(factor) if factor.is_singular(&roots) => Ok(Err(None)),
+            Ok(factor) if !factor.determinant.symmetric => {
+                drop(factor);
+                attempt(false)
+            }
+            factored => Ok(factored),
+        }
+    }
+
+    /// Rounding can leave every pivot of a singular matrix well above zero. Inverse iteration on
+    /// the matrix scaled to a unit diagonal finds the tiny eigenvalue that they hide.
+    fn is_singular(&self, roots: &[f64]) -> bool {
+        let size = roots.len();
+        let mut vector: Vec<_> = (0..size).map(scattered).collect();
+        let mut block = vec![[0.0]; size];
+        let mut length = (size as f64).sqrt();
+        let mut grow = || {
+            (0..size).for_each(|node| {
+                block[self.places[node] as usize] = [vector[node] / length * roots[node]]
+            });
+            self.solve(&mut block);
+            (0..size)
+                .for_each(|node| vector[node] = block[self.places[node] as usize][0] * roots[node]);
+            length = vector.iter().map(|entry| entry * entry).sum::<f64>().sqrt();
+            length
+        };
+        let limit = 1.0 / (4.0 * f64::EPSILON * (size as f64).sqrt());
+        size > 0 && !(0.0..1e5).contains(&grow()) && !(0.0..limit).contains(&grow())
+    }
+
+    /// Replaces `block`, whose rows are in the factor's order, by A⁻¹ times it.
+    pub fn solve<const W: usize>(&self, block: &mut [[f64; W]]) {
+        self.head.forward(0..block.len(), block);
+        self.tail.solve(&mut block[self.head.pivots.len()..]);
+        self.head.backward(block);
+    }
+
+    /// Nanoseconds to solve for d columns.
+    pub fn solve_cost(&self) -> f64 {
+        let size = self.places.len();
+        size as f64 * plan::solve_cost(self.head.count() as f64, self.tail.size() as f64)
+    }
+
+    /// Whether forming the inverse and multiplying it by `count` entries beats solving.
+    pub fn prefers_inverse(&self, count: usize) -> bool {
+        let (size, tail) = (self.places.len() as f64, self.tail.size() as f64);
+        let head_and_product =
+            size * plan::solve_cost(self.head.count() as f64 * 0.75 + count as f64 / 2.0, 0.0);
+        let inverse =
+            head_and_product + tail / 3.0 * plan::solve_cost(0.0, tail) + 0.6 * size * size;
+        self.determinant.symmetric && inverse < self.solve_cost()
+    }
+}
+
+/// Of a symmetric matrix, by whether its factorisation runs to the end.
+pub fn is_positive_definite(matrix: &Sparse, plan: &Plan) -> Result<bool> {
+    let mut tail = Square::zeros(matrix.size() - plan.head, true)?;
+    Ok(Head::eliminate([matrix; 2], plan, true, &mut tail)?.is_ok() && tail.factor()?.is_none())
+}
+
+fn is_nearly_symmetric([rows, columns]: [&Sparse; 2], roots: &[f64]) -> Result<bool> {
+    let is_rounding = |(row, column, gap): (usize, usize, f64)| {
+        gap.abs() <= ROUNDING * roots[row] * roots[column]
+    };
+    Ok(std::ptr::eq(rows, columns)
+        || rows.combine(columns, |cell, mirror| cell - mirror)?.cells().all(is_rounding))
+}
+
+/// The sum of `value · block[row]` over the entries: the inner loop of every sparse product.
+#[inline(always)]
+pub fn gather<const W: usize>(unit: Unit, entries: &[(u32, f64)], block: &[[f64; W]]) -> [f64; W] {
+    let mut sum = [0.0; W];
+    for &(row, value) in entries {
+        let row = &block[row as usize];
+        for lane in 0..W {
+            sum[lane] = unit.mul_add(value, row[lane], sum[lane]);
+        }
+    }
+    sum
+}
+
+/// One step of a triangular solve. Adding and taking away `tiny` rounds off the entries of a
+/// decaying inverse before they turn subnormal, which many processors are very slow at.
+#[inline(always)]
+fn substitute<const W: usize>(
+    unit: Unit,
+    entries: &[(u32, f64)],
+    row: usize,
+    scale: f64,
+    tiny: f64,
+    block: &mut [[f64; W]],
+) {
+    let known = gather(unit, entries, block);
+    let row = &mut block[row];
+    for lane in 0..W {
+        row[lane] = unit.mul_add(row[lane] - known[lane], scale, tiny) - tiny;
+    }
+}

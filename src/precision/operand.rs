@@ -1,0 +1,94 @@
+//! One precision matrix, checked, with whatever has been worked out about it so far.
+
+use super::factor::{Factored, Inverse};
+use crate::error::Result;
+use crate::matrix::{Dense, Matrix, Packed, Sparse};
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+/// Up to this size, dense methods win whatever the pattern.
+const ALWAYS_DENSE: usize = 64;
+/// An array with a smaller share of non-zero cells is treated as sparse.
+const SPARSE_SHARE: f64 = 0.15;
+
+pub enum Cells<'a> {
+    Dense(Dense<'a>, Packed),
+    Sparse {
+        rows: Cow<'a, Sparse>,
+        /// The transpose, where it differs.
+        columns: Option<Sparse>,
+    },
+}
+
+pub struct Operand<'a> {
+    pub cells: Cells<'a>,
+    pub diagonal: Vec<f64>,
+    /// Only then may a d × d workspace be taken for granted.
+    pub arrived_dense: bool,
+    pub(super) factor: OnceLock<Factored>,
+    pub(super) inverse: OnceLock<Inverse>,
+}
+
+impl<'a> Operand<'a> {
+    pub fn new(matrix: Matrix<'a>, name: &str) -> Result<Self> {
+        let size = matrix.size();
+        let cells = match matrix {
+            Matrix::Sparse(sparse) => Cells::sparse(Cow::Borrowed(sparse))?,
+            Matrix::Dense(dense) => {
+                let nonzero = dense.pack(0.0, name)?;
+                if size > ALWAYS_DENSE
+                    && (nonzero.count as f64) < SPARSE_SHARE * (size * size) as f64
+                {
+                    Cells::sparse(Cow::Owned(Sparse::gather(&dense, &nonzero)?))?
+                } else {
+                    Cells::Dense(dense, nonzero)
+                }
+            }
+        };
+        crate::runtime::memory::require(8 * size, "a diagonal")?;
+        Ok(Self {
+            cells,
+            diagonal: (0..size).map(|node| matrix.get(node, node)).collect(),
+            arrived_dense: matches!(matrix, Matrix::Dense(_)),
+            factor: OnceLock::new(),
+            inverse: OnceLock::new(),
+        })
+    }
+
+    pub fn size(&self) -> usize {
+        self.diagonal.len()
+    }
+
+    pub fn is_sparse(&self) -> bool {
+        matches!(self.cells, Cells::Sparse { .. })
+    }
+
+    /// The matrix by rows and by columns, if it is sparse.
+    pub fn sparse(&self) -> Option<[&Sparse; 2]> {
+        let Cells::Sparse { rows, columns } = &self.cells else { return None };
+        Some([rows, columns.as_ref().unwrap_or(rows)])
+    }
+
+    /// Fills `target` with whole rows, from `first` on.
+    pub fn copy_rows(&self, first: usize, target: &mut [f64]) {
+        match &self.cells {
+            Cells::Dense(dense, _) => dense.copy_rows(first, target),
+            Cells::Sparse { rows, .. } => {
+                target.fill(0.0);
+                for (row, target) in (first..).zip(target.chunks_exact_mut(self.size())) {
+                    rows.rows
+                        .of(row)
+                        .iter()
+                        .for_each(|&(column, value)| target[column as usize] = value);
+                }
+            }
+        }
+    }
+}
+
+impl<'a> Cells<'a> {
+    fn sparse(rows: Cow<'a, Sparse>) -> Result<Self> {
+        let columns = Some(rows.transposed()?).filter(|columns| columns.rows != rows.rows);
+        Ok(Self::Sparse { rows, columns })
+    }
+}

@@ -1,0 +1,167 @@
+//! The largest singular value of D: the root of the top eigenvalue of DᵀD.
+//!
+//! Lanczos finds it in a few dozen passes over D, unless the top of the spectrum is crowded. Then
+//! a direct method takes over, as soon as Lanczos has cost as much as that method will.
+
+use super::difference::{Difference, Entries};
+use super::factor::{Plan, is_positive_definite};
+use super::lanczos::Lanczos;
+use super::linalg;
+use crate::error::{Error, Result};
+use crate::matrix::{Lists, Sparse};
+use crate::runtime::{interrupt::checkpoint, memory::Floats, parallel, simd};
+
+/// Up to this size the dense eigensolver is quicker than Lanczos.
+const DIRECT_SIZE: usize = 6;
+const FIRST_STEPS: usize = 200;
+/// About how many factorisations a bisection takes.
+const BISECTIONS: f64 = 25.0;
+
+pub fn norm(difference: &Difference) -> Result<f64> {
+    if difference.magnitude() == 0.0 {
+        return Ok(0.0);
+    }
+    let (size, shrink) = (difference.size, 1.0 / difference.magnitude());
+    let scaled = match &difference.entries {
+        Entries::Dense(cells) if size <= DIRECT_SIZE => {
+            linalg::largest_singular_value(cells, size, shrink)?
+        }
+        Entries::Dense(cells) => {
+            let mut lanczos = Lanczos::new(size)?;
+            if lanczos.run(FIRST_STEPS.min(3 * size) + size / 8, gram_operator(difference)?)? {
+                lanczos.top.sqrt()
+            } else {
+                linalg::largest_singular_value(cells, size, shrink)?
+            }
+        }
+        Entries::Sparse(columns) => sparse_norm(difference, columns)?,
+    };
+    Ok(scaled * difference.magnitude() * difference.gain)
+}
+
+/// Applies DᵀD (DDᵀ if sparse), scaled to about 1, in one pass: each line is used twice while it
+/// is in the cache. The lines are split into fixed parts, each with its own sum.
+fn gram_operator(difference: &Difference) -> Result<impl FnMut(&[f64], &mut [f64]) -> Result<()>> {
+    let (size, shrink) = (difference.size, 1.0 / difference.magnitude());
+    let parts = match &difference.entries {
+        Entries::Dense(_) => size * size / 100_000,
+        Entries::Sparse(columns) => columns.count() / (20_000 + 8 * size),
+    };
+    let parts = 1 << parts.clamp(1, 16).ilog2();
+    let mut sums = Floats::zeros((parts - 1) * size, "the spectral norm")?;
+    let apply_part = move |part: usize, vector: &[f64], sum: &mut [f64]| {
+        let lines = part * size / parts..(part + 1) * size / parts;
+        sum.fill(0.0);
+        simd::dispatch(
+            #[inline(always)]
+            |unit| match &difference.entries {
+                Entries::Dense(cells) => {
+                    for row in cells[lines.start * size..lines.end * size].chunks_exact(size) {
+                        unit.add_scaled(sum, unit.dot(row, vector) * shrink * shrink, row);
+                    }
+                }
+                Entries::Sparse(columns) => {
+                    for line in lines.map(|line| columns.rows.of(line)) {
+                        let along = line
+                            .iter()
+                            .fold(0.0, |sum, &(at, value)| sum + value * vector[at as usize])
+                            * shrink
+                            * shrink;
+                        line.iter().for_each(|&(at, value)| {
+                            sum[at as usize] = unit.mul_add(along, value, sum[at as usize])
+                        });
+                    }
+                }
+            },
+        );
+    };
+    Ok(move |vector: &[f64], image: &mut [f64]| {
+        if parts == 1 {
+            apply_part(0, vector, image);
+            return Ok(());
+        }
+        let targets = std::iter::once(&mut *image).chain(sums.chunks_exact_mut(size)).enumerate();
+        parallel::for_each(true, targets, |(part, sum)| {
+            apply_part(part, vector, sum);
+            Ok(())
+        })?;
+        for sum in sums.chunks_exact(size) {
+            image.iter_mut().zip(sum).for_each(|(total, part)| *total += part);
+        }
+        Ok(())
+    })
+}
+
+fn sparse_norm(difference: &Difference, columns: &Sparse) -> Result<f64> {
+    let (mut lanczos, mut apply) = (Lanczos::new(difference.size)?, gram_operator(difference)?);
+    if lanczos.run(FIRST_STEPS, &mut apply)? {
+        return Ok(lanczos.top.sqrt());
+    }
+    let direct = Bordered::new(columns, 1.0 / difference.magnitude());
+    let step_cost = (2 * columns.count() + 4 * difference.size) as f64;
+    let affordable =
+        direct.as_ref().map_or(f64::INFINITY, |direct| BISECTIONS * direct.plan.cost / step_cost);
+    if lanczos.run(
+        (affordable as usize).saturating_sub(FIRST_STEPS).min(10 * difference.size),
+        &mut apply,
+    )? {
+        return Ok(lanczos.top.sqrt());
+    }
+    direct?.bisect(lanczos.top.sqrt())
+}
+
+/// [[σI, D], [Dᵀ, σI]], which is positive definite exactly when σ is above the norm of D.
+struct Bordered {
+    matrix: Sparse,
+    plan: Plan,
+}
+
+impl Bordered {
+    fn new(columns: &Sparse, shrink: f64) -> Result<Self> {
+        let (size, rows) = (columns.size(), columns.transposed()?);
+        let mut lists = Lists::with_capacity(2 * size, 2 * (columns.count() + size))?;
+        for line in 0..size {
+            lists.push((line as u32, 1.0));
+            rows.rows
+                .of(line)
+                .iter()
+                .for_each(|&(at, value)| lists.push((at + size as u32, value * shrink)));
+            lists.close();
+        }
+        for line in 0..size {
+            columns.rows.of(line).iter().for_each(|&(at, value)| lists.push((at, value * shrink)));
+            lists.push(((size + line) as u32, 1.0));
+            lists.close();
+        }
+        let matrix = Sparse { rows: lists };
+        Ok(Self { plan: Plan::for_sparse([&matrix; 2], 0)?, matrix })
+    }
+
+    fn is_above_norm(&mut self, sigma: f64) -> Result<bool> {
+        checkpoint()?;
+        let size = self.matrix.size();
+        for line in 0..size {
+            let range = self.matrix.rows.range(line);
+            self.matrix.rows.items_mut()
+                [if line < size / 2 { range.start } else { range.end - 1 }]
+            .1 = sigma;
+        }
+        is_positive_definite(&self.matrix, &self.plan)
+    }
+
+    /// `low` is at most the norm, and close to it.
+    fn bisect(mut self, mut low: f64) -> Result<f64> {
+        let mut gap = 1e-5 * low;
+        while !self.is_above_norm(low + gap)? {
+            (low, gap) = (low + gap, 4.0 * gap);
+            if !gap.is_normal() {
+                return Err(Error::NoConvergence);
+            }
+        }
+        while gap > 4e-12 * low {
+            gap /= 2.0;
+            low += if self.is_above_norm(low + gap)? { 0.0 } else { gap };
+        }
+        Ok(low + gap / 2.0)
+    }
+}

@@ -1,0 +1,92 @@
+//! Run-time choice of vector instructions. Kernels are plain loops, compiled once for each level.
+
+use pulp::{Arch, Simd, WithSimd};
+
+/// What the chosen level can do. It is a constant inside a dispatched kernel.
+#[derive(Clone, Copy)]
+pub struct Unit {
+    fused: bool,
+}
+
+impl Unit {
+    /// `a * b + c`. Without the instruction, `mul_add` would be a slow library call.
+    #[inline(always)]
+    pub fn mul_add(self, a: f64, b: f64, c: f64) -> f64 {
+        if self.fused { a.mul_add(b, c) } else { a * b + c }
+    }
+
+    /// The dot product, summed in a fixed order.
+    #[inline(always)]
+    pub fn dot(self, a: &[f64], b: &[f64]) -> f64 {
+        let ((a_wide, a_rest), (b_wide, b_rest)) = (a.as_chunks::<32>(), b.as_chunks::<32>());
+        let mut sums = [0.0; 8];
+        if !a_wide.is_empty() {
+            let mut wide = [0.0; 32];
+            for (a, b) in a_wide.iter().zip(b_wide) {
+                for lane in 0..32 {
+                    wide[lane] = self.mul_add(a[lane], b[lane], wide[lane]);
+                }
+            }
+            sums = std::array::from_fn(|k| (wide[k] + wide[k + 8]) + (wide[k + 16] + wide[k + 24]));
+        }
+        let ((a_narrow, a_rest), (b_narrow, b_rest)) =
+            (a_rest.as_chunks::<8>(), b_rest.as_chunks::<8>());
+        for (a, b) in a_narrow.iter().zip(b_narrow) {
+            for lane in 0..8 {
+                sums[lane] = self.mul_add(a[lane], b[lane], sums[lane]);
+            }
+        }
+        let rest: f64 = a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum();
+        sums.iter().sum::<f64>() + rest
+    }
+
+    /// `target += factor * source`.
+    #[inline(always)]
+    pub fn add_scaled(self, target: &mut [f64], factor: f64, source: &[f64]) {
+        for (target, &source) in target.iter_mut().zip(source) {
+            *target = self.mul_add(factor, source, *target);
+        }
+    }
+}
+
+/// Runs `kernel` with the best instructions of this CPU. Only inlined code gains, so mark the
+/// closure and what it calls `#[inline(always)]`, and dispatch inside each parallel task.
+#[inline(always)]
+pub fn dispatch<R>(kernel: impl FnOnce(Unit) -> R) -> R {
+    struct Kernel<F>(F);
+    impl<R, F: FnOnce(Unit) -> R> WithSimd for Kernel<F> {
+        type Output = R;
+        #[inline(always)]
+        fn with_simd<S: Simd>(self, _: S) -> R {
+            (self.0)(Unit { fused: !S::IS_SCALAR })
+        }
+    }
+    Arch::new().dispatch(Kernel(kernel))
+}
+
+/// Bit `k` of the result is `test(block[k])`.
+#[inline(always)]
+pub fn mask<T: Copy>(block: &[T; 64], test: impl Fn(T) -> bool) -> u64 {
+    let mut bytes = [0u8; 64];
+    for (byte, &item) in bytes.iter_mut().zip(block) {
+        *byte = if test(item) { 0xFF } else { 0 };
+    }
+    let mut word = 0;
+    for (index, &quarter) in bytes.as_chunks::<16>().0.iter().enumerate() {
+        word |= u64::from(wide::u8x16::new(quarter).to_bitmask()) << (16 * index);
+    }
+    word
+}
+
+/// The positions of the set bits, lowest first.
+#[inline(always)]
+pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(
+        #[inline(always)]
+        move || {
+            let position = (word != 0).then(|| word.trailing_zeros() as usize);
+            word &= word.wrapping_sub(1);
+            position
+        },
+    )
+}

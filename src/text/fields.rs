@@ -1,0 +1,76 @@
+//! Lines and their fields, quoted as in CSV.
+
+use crate::error::{Error, Result};
+use std::borrow::Cow;
+
+/// An ASCII character. A space stands for any run of spaces and tabs.
+#[derive(Clone, Copy)]
+pub struct Separator(pub u8);
+
+#[derive(Clone, Copy)]
+pub struct Line<'a> {
+    /// Counted from 1.
+    pub number: usize,
+    pub text: &'a str,
+}
+
+pub fn lines(text: &str, first_number: usize) -> impl Iterator<Item = Line<'_>> {
+    (first_number..).zip(text.split('\n')).map(|(number, text)| Line { number, text })
+}
+
+impl<'a> Line<'a> {
+    pub fn error(&self, problem: String) -> Error {
+        Error::Text { line: self.number, problem }
+    }
+
+    /// Visits each field, without its quotes or the spaces around it.
+    #[inline(always)]
+    pub fn for_each_field(
+        &self,
+        separator: Separator,
+        mut visit: impl FnMut(Cow<'a, str>) -> Result<()>,
+    ) -> Result<()> {
+        let (bytes, spaced) = (self.text.as_bytes(), separator.0 == b' ');
+        let is_padding = |byte: u8| byte == b' ' || (byte == b'\t' && separator.0 != b'\t');
+        let is_separator = |byte: u8| byte == separator.0 || (spaced && byte == b'\t');
+        let skip = |from: usize, skipped: &dyn Fn(u8) -> bool| {
+            from + bytes[from..].iter().take_while(|&&byte| skipped(byte)).count()
+        };
+        let mut at = 0;
+        loop {
+            while at < bytes.len() && is_padding(bytes[at]) {
+                at += 1;
+            }
+            if bytes.get(at) == Some(&b'"') {
+                let start = at + 1;
+                // A quote closes the field unless it is doubled.
+                while bytes.get(at) == Some(&b'"') {
+                    at = skip(at + 1, &|byte| byte != b'"') + 1;
+                }
+                let Some(quoted) = self.text.get(start..at - 1).filter(|_| at <= bytes.len())
+                else {
+                    return Err(self.error("a quote is not closed".into()));
+                };
+                visit(if quoted.contains('"') {
+                    quoted.replace("\"\"", "\"").into()
+                } else {
+                    quoted.into()
+                })?;
+                at = if spaced { at } else { skip(at, &is_padding) };
+                if at < bytes.len() && !is_separator(bytes[at]) {
+                    return Err(self.error("text follows a closing quote".into()));
+                }
+            } else if at < bytes.len() || !spaced {
+                let start = at;
+                while at < bytes.len() && !is_separator(bytes[at]) {
+                    at += 1;
+                }
+                visit(self.text[start..at].trim_ascii_end().into())?;
+            }
+            if at >= bytes.len() {
+                return Ok(());
+            }
+            at += 1;
+        }
+    }
+}

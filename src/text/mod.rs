@@ -1,0 +1,8 @@
+//! Splitting delimited text into fields, numbers and node names. Python decides what the columns
+//! of a file are; this is only the loop over its cells.
+
+mod columns;
+mod fields;
+
+pub use columns::{Column, Columns, parse_number};
+pub use fields::{Line, Separator, lines};
