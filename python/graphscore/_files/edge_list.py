@@ -1,0 +1,45 @@
+"""Edges as a file lists them, before they become a graph or a matrix."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._edges import BARE, Labelled, from_indices
+from .._matrices import Matrix, from_entries
+from .._nodes import Nodes
+from .._options import threshold_for
+
+
+class EdgeList(NamedTuple):
+    nodes: Nodes
+    # A row of two node indices for each edge.
+    ends: NDArray[Any]
+    weights: NDArray[np.float64] | None = None
+    marks: NDArray[Any] | None = None
+
+    def to_graph(self, threshold: float, *, transposed: bool, two_cycles: bool) -> Labelled:
+        threshold = threshold_for(threshold, np.dtype(np.float64))
+        if self.weights is None and threshold > 0:
+            raise ValueError("it has no weights for the threshold to apply to")
+        kept = slice(None) if self.weights is None else np.abs(self.weights) > threshold
+        first, second = self.ends[:, int(transposed)][kept], self.ends[:, int(not transposed)][kept]
+        marks = BARE if self.marks is None else self.marks[kept]
+        return from_indices(first, second, marks, self.nodes, "the graph", two_cycles=two_cycles)
+
+    def to_matrix(self) -> Matrix:
+        if self.marks is not None:
+            raise ValueError(
+                "it lists edges with marks, not numbers; use read_graph, with no coding"
+            )
+        weights = np.ones(len(self.ends)) if self.weights is None else self.weights
+        rows, columns = self.ends.astype(np.int64).T
+        cells = rows * len(self.nodes.labels) + columns
+        if (np.diff(np.sort(cells)) == 0).any():
+            # A row that is repeated is one entry, not a sum.
+            _, firsts, same = np.unique(cells, return_index=True, return_inverse=True)
+            for at in np.flatnonzero(weights != weights[firsts][same])[:1]:
+                a, b = self.nodes.labels[rows[at]], self.nodes.labels[columns[at]]
+                raise ValueError(f"it lists the pair ({a!r}, {b!r}) twice, with different weights")
+            rows, columns, weights = rows[firsts], columns[firsts], weights[firsts]
+        return from_entries(rows, columns, weights, self.nodes, "the matrix")

@@ -1,0 +1,165 @@
+"""A list of edges as delimited text, with or without a header, an index, weights and marks."""
+
+import re
+
+import numpy as np
+
+from .._edges import MARKS
+from .._nodes import Nodes
+from .edge_list import EdgeList
+from .sample import Row, Sample, is_integer, is_number
+
+_STEMS = "(?:node|gene|var|variable|vertex|protein|name|id)"
+_ROLES = {
+    "a": f"(?:from|source|src|cause|parent|regulator|tf|tail|start|origin|row|i|u){_STEMS}?|{_STEMS}[1a]",
+    "b": f"(?:to|target|dst|dest|destination|effect|child|head|end|col|column|j|v){_STEMS}?|{_STEMS}[2b]",
+    "w": "weights?|score|strength|value|importance|confidence|prob|probability|coef|coefficient",
+    "i": "|index|id|unnamed0",
+}
+_MARKS = MARKS | {"->": MARKS["-->"], "<-": MARKS["<--"], "--": MARKS["---"]}
+_MOST_COLUMNS = 8
+
+
+def _role(title: str) -> str:
+    """a and b are the two nodes, w the weight, i an index, and ? unknown."""
+    plain = re.sub(r"[\W_]", "", title.lower())
+    return next((role for role, pattern in _ROLES.items() if re.fullmatch(pattern, plain)), "?")
+
+
+def _recurs(fields: list[str], rows: list[Row]) -> bool:
+    return any(field and field in row.fields for field in fields for row in rows)
+
+
+def named_header(sample: Sample) -> int | None:
+    """The index of a row such as "from,to", unless its words are nodes or data comes before it."""
+    for at, row in enumerate(sample.rows):
+        if len(row.fields) <= _MOST_COLUMNS and sample.width - len(row.fields) in (0, 1):
+            roles = list(map(_role, row.fields))
+            # Single letters are more likely nodes, unless the nodes are numbers.
+            letters = [field for field in row.fields if len(field) == 1]
+            if roles.count("a") == roles.count("b") == 1 and len(letters) < 2:
+                words = [
+                    field
+                    for above in sample.rows[: at + 1]
+                    if len(above.fields) > 1 and not above.is_comment
+                    for field in above.fields
+                ]
+                return None if _recurs(words, sample.rows[at + 1 :]) else at
+    return None
+
+
+def _is_header(fields: list[str], below: list[Row], width: int) -> bool:
+    """Whether a first row of unknown words differs in kind from the rows below."""
+    body = [row.fields for row in below if len(row.fields) == width]
+    if fields[0] == "" or len(fields) < width:
+        return all(is_integer(row[0]) for row in body)
+    if not body or _recurs(fields[:2], below):
+        return False
+    nodes = [field for row in body for field in row[:2]]
+    if all(map(is_integer, nodes)):
+        return not any(map(is_number, fields[:2]))
+    if fields[:2] == ["0", "1"]:
+        return not any(map(is_number, nodes))
+    if fields[:2] in (["V1", "V2"], ["X1", "X2"]) and not any(
+        re.fullmatch(r"[VX]\d+", node) for node in nodes
+    ):
+        return True
+    is_value = [
+        is_number(row[-1]) or any(field in _MARKS for field in row) for row in [fields, *body]
+    ]
+    return (
+        width > 2
+        and not is_value[0]
+        and all(is_value[1:])
+        and fields[-1] not in ("NA", "NULL", "None")
+    )
+
+
+def _find_header(sample: Sample, header: bool | None) -> tuple[int, list[str] | None]:
+    """The index of the first row of edges, and the header's fields."""
+    at = None if header is False else named_header(sample)
+    if at is None:
+        rows = [at for at, row in enumerate(sample.rows) if not row.is_comment]
+        at = next(
+            (at for at in rows if len(sample.rows[at].fields) >= max(2, sample.width - 1)), rows[0]
+        )
+        fields = sample.rows[at].fields
+        if not (
+            len(fields) > 1 and _is_header(fields, sample.rows[at + 1 :], sample.width)
+            if header is None
+            else header
+        ):
+            # With no header below it, a short first row may be a broken edge rather than a title.
+            return rows[0], None
+    fields = sample.rows[at].fields
+    return at + 1, ([""] * (sample.width - len(fields)) + fields)[: sample.width]
+
+
+def _find_roles(sample: Sample, first: int, header: list[str] | None) -> str:
+    """A letter for each column, as in `_role`, with m for marks."""
+    body = [
+        row.fields
+        for row in sample.rows[first:]
+        if len(row.fields) == sample.width and not row.is_comment
+    ]
+    columns = list(zip(*body, strict=True)) or [()] * sample.width
+    has_marks = [any(field in _MARKS for field in column) for column in columns]
+    has_numbers = [any(map(is_number, column)) or not column for column in columns]
+    roles = [_role(title) for title in header or ()]
+    if not roles.count("a") == roles.count("b") == 1:
+        roles = ["m" if marked else "?" for marked in has_marks]
+        is_counter = list(columns[0]) in (
+            [str(start + row) for row in range(len(body))] for start in (0, 1)
+        )
+        if (header and header[0] == "") or (
+            is_counter and roles.count("?") > 2 and (sample.width > 3 or not has_numbers[2])
+        ):
+            roles[0] = "i"
+        if roles.count("?") < 2:
+            raise ValueError(
+                f"line {sample.rows[0].line}: a list of edges needs two columns of nodes"
+            )
+        for role in "ab":
+            roles[roles.index("?")] = role
+    roles = [
+        "m" if role in "?w" and marked else role
+        for role, marked in zip(roles, has_marks, strict=True)
+    ]
+    unknown = [at for at, role in enumerate(roles) if role == "?"]
+    if "w" not in roles and len(unknown) == 1:
+        roles[unknown.pop()] = "w"
+    if (
+        roles.count("w") > 1
+        or roles.count("m") > 1
+        or (body and unknown and not ("w" in roles and all(has_numbers[at] for at in unknown)))
+    ):
+        raise ValueError(
+            f"line {sample.rows[max(first - 1, 0)].line}: it is not clear which columns to read; "
+            "a list of edges has two of nodes, and at most one each of weights and marks"
+        )
+    return "".join(roles)
+
+
+def read(sample: Sample, header: bool | None) -> EdgeList:
+    first, titles = _find_header(sample, header)
+    roles = _find_roles(sample, first, titles)
+    layout = roles.translate(str.maketrans("abmw?", "nnnfi"))
+    weights, indices, names, lines = sample.read(first, layout)
+    named = [role for role in roles if role in "abm"]
+    indices = indices.reshape(-1, len(named))
+    ends, marks = indices[:, [named.index("a"), named.index("b")]], None
+    if "m" in named:
+        column = indices[:, named.index("m")]
+        marks = np.array([_MARKS.get(name, 0) for name in names], np.uint8)[column]
+        for row in np.flatnonzero(marks == 0)[:1]:
+            raise ValueError(
+                f"line {lines[row]}: {names[column[row]]!r} is not one of the marks {' '.join(MARKS)}"
+            )
+        used, ends = np.unique(ends, return_inverse=True)
+        names, ends = [names[at] for at in used.tolist()], ends.reshape(-1, 2)
+    if titles and titles[roles.index("a")] in names and titles[roles.index("b")] in names:
+        a, b = (names.index(titles[roles.index(role)]) for role in "ab")
+        for row in np.flatnonzero((ends == (a, b)).all(axis=1) & (not is_number(names[a])))[:1]:
+            raise ValueError(f"line {lines[row]}: the header is repeated")
+    nodes = Nodes(tuple(names), partial=True, textual=True)
+    return EdgeList(nodes, ends, weights if "w" in roles else None, marks)

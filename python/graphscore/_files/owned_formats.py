@@ -1,0 +1,95 @@
+"""Formats that are read by the library that owns them. Pickles are never loaded."""
+
+import os
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from .._edges import MARKS
+from .._libraries import MARKED
+from .._matrices import Matrix, as_matrix, check_size
+from .._nodes import Nodes, distinct_labels
+from .edge_list import EdgeList
+
+
+def _npy(path: str) -> Matrix:
+    # Mapping it checks the declared shape against the file before anything is allocated.
+    mapped = as_matrix(np.lib.format.open_memmap(path, "r"), "the matrix")
+    return as_matrix(np.array(mapped.values), "the matrix")
+
+
+def _npz(path: str) -> Matrix:
+    import scipy.sparse
+
+    with open(path, "rb") as file:
+        return as_matrix(scipy.sparse.load_npz(file), "the matrix")
+
+
+def _matrix_market(path: str) -> Matrix:
+    import scipy.io
+
+    rows, columns, entries, layout, *_ = scipy.io.mminfo(path)
+    check_size(max(rows, columns), "the matrix", dense=layout == "array")
+    if rows != columns:
+        raise ValueError(f"the matrix has shape {(rows, columns)}; it must be square")
+    if entries > 2 * os.path.getsize(path):
+        raise ValueError(f"it declares {entries} entries, more than it has room for")
+    return as_matrix(scipy.io.mmread(path), "the matrix")
+
+
+def _gml(path: str) -> EdgeList:
+    import networkx
+
+    return _edges_of(networkx.read_gml(path, label=None))
+
+
+def _graphml(path: str) -> EdgeList:
+    import networkx
+
+    return _edges_of(networkx.read_graphml(path))
+
+
+def _edges_of(graph: Any) -> EdgeList:
+    """networkx keeps a node's name as its GML "label", and igraph as its "name"."""
+    names = ([data.get(key) for data in graph.nodes.values()] for key in ("name", "label"))
+    labels = next((found for found in names if None not in found), list(graph))
+    index = {node: number for number, node in enumerate(graph)}
+    edges = [(index[a], index[b], data) for a, b, data in graph.edges(data=True)]
+    marks = None
+    if graph.graph.get(MARKED):
+        marks = np.array([MARKS[data.get("mark", "-->")] for *_, data in edges])
+    elif not graph.is_directed():
+        edges += [(b, a, data) for a, b, data in edges]
+    weights = np.array([data.get("weight", 1) for *_, data in edges], np.float64)
+    if not np.isfinite(weights).all():
+        raise ValueError("an edge's weight is not finite")
+    nodes = Nodes(distinct_labels(map(str, labels), "the graph"), textual=True)
+    return EdgeList(
+        nodes, np.array([edge[:2] for edge in edges], np.uint32).reshape(-1, 2), weights, marks
+    )
+
+
+READERS: dict[str, Callable[[str], Matrix | EdgeList]] = {
+    "npy": _npy,
+    "npz": _npz,
+    "mtx": _matrix_market,
+    "gml": _gml,
+    "graphml": _graphml,
+}
+
+
+def read(path: str, format: str) -> Matrix | EdgeList:
+    # A missing or forbidden file is reported as that, not as a broken one.
+    open(path, "rb").close()
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return READERS[format](path)
+    except ImportError as error:
+        raise ImportError(f"reading {format} files needs the package {error.name}") from None
+    except MemoryError:
+        raise
+    except Exception as error:  # Each library has its own kinds of error for a broken file.
+        raise ValueError(f"cannot be read as {format}: {error}") from None

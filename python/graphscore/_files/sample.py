@@ -1,0 +1,91 @@
+"""The first rows of delimited text, from which its layout is decided."""
+
+import re
+from collections import Counter
+from itertools import islice
+from typing import Any, NamedTuple
+
+from .. import _core
+
+# In order of preference: a comma may be a decimal mark, and a space part of a name.
+_SEPARATORS = ("\t", ";", ",", "|", " ")
+_ROWS = 24
+
+
+class Row(NamedTuple):
+    line: int
+    # Without the empty fields at the end.
+    fields: list[str]
+    # np.savetxt writes its header as a comment.
+    is_comment: bool
+
+
+def is_number(field: str) -> bool:
+    return _core.parse_number(field) is not None
+
+
+def is_integer(field: str) -> bool:
+    number = _core.parse_number(field)
+    return number is not None and number >= 0 and number.is_integer()
+
+
+class Sample(NamedTuple):
+    text: str
+    separator: str
+    rows: list[Row]
+    # The number of fields in most rows.
+    width: int
+    # Empty columns to the left of the table, which `rows` leave out.
+    margin: int
+
+    def read(self, first: int, layout: str) -> tuple[Any, ...]:
+        """The columns of the whole text, from `rows[first]` on."""
+        line = self.rows[first].line if first < len(self.rows) else self.rows[-1].line + 1
+        return _core.read_columns(self.text, line, self.separator, "e" * self.margin + layout)
+
+
+def take_sample(text: str) -> Sample:
+    lines = enumerate((found[0] for found in re.finditer(r"(?m)^.*$", text)), 1)
+    filled = list(
+        islice(((number, line) for number, line in lines if line.strip(' \t,;|"')), _ROWS)
+    )
+    if all(line.startswith("# ") for _, line in filled):
+        raise ValueError("it is empty")
+    best = (0, " ", 1)
+    for separator in _SEPARATORS:
+        splits = (
+            _split(number, line, separator)
+            for number, line in filled
+            if separator in line or separator == " "
+        )
+        widths = Counter(
+            reversed(
+                [len(row.fields) for row in splits if not row.is_comment and len(row.fields) > 1]
+            )
+        )
+        for width, rows in widths.most_common(1):
+            best = (rows, separator, width) if rows > best[0] else best
+    _, separator, width = best
+    rows = [_split(number, line, separator) for number, line in filled]
+    margin = (
+        min(
+            next((at for at, field in enumerate(row.fields) if field), width)
+            for row in rows
+            if len(row.fields) == width
+        )
+        if width > 1
+        else 0
+    )
+    rows = [row._replace(fields=row.fields[margin:]) for row in rows]
+    return Sample(text, separator, rows, width - margin, margin)
+
+
+def _split(number: int, line: str, separator: str) -> Row:
+    try:
+        fields = _core.split_line(line.removeprefix("# "), number, separator)
+    except ValueError:
+        # Its quotes do not fit this separator. If it is a row of data, reading it will say so.
+        fields = [line]
+    while fields and not fields[-1]:
+        fields.pop()
+    return Row(number, fields, line.startswith("# "))

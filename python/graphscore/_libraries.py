@@ -1,0 +1,129 @@
+"""Other libraries' graphs and learners, recognised by their classes' modules with no import."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from itertools import chain, count
+from typing import Any
+
+import numpy as np
+
+from ._edges import BARE, MARKS, Labelled, from_edges, from_indices, from_matrix
+from ._matrices import Matrix, as_matrix
+from ._nodes import Nodes, distinct_labels
+
+# Set on a networkx graph whose arcs carry a "mark" attribute.
+MARKED = "graphscore_marks"
+
+
+@lru_cache(maxsize=256)
+def _packages(cls: type) -> frozenset[str]:
+    """The top-level packages of a class and its bases. causal-learn ships its own lingam."""
+    paths = [str(base.__module__).split(".") for base in cls.__mro__]
+    return frozenset("lingam" if "lingam" in path else path[0] for path in paths)
+
+
+def _unwrap(source: Any) -> Any:
+    """The graph in what causal-learn's ges (a dict) and fci (a tuple) return."""
+    inner = source
+    if isinstance(source, dict):
+        inner = source.get("G")
+    elif isinstance(source, tuple) and source:
+        inner = source[0]
+    return inner if "causallearn" in _packages(type(inner)) else source
+
+
+def reader_for(source: Any) -> Callable[[Any, str], Labelled] | None:
+    """The function that reads `source`, unless it is a matrix or nothing known."""
+    packages = _packages(type(_unwrap(source)))
+    if "numpy" in packages:
+        return None
+    for package, reader in _READERS.items():
+        if package in packages:
+            return reader
+    # Only names rule out a matrix: [(0, 1), (1, 0)] could be either.
+    if isinstance(source, list) and all(isinstance(edge, tuple) for edge in source[:1]):
+        return (
+            from_edges if not source or any(isinstance(item, str) for item in source[0]) else None
+        )
+    return None
+
+
+def _fitted(learner: Any, attribute: str, argument: str) -> Any:
+    result = getattr(learner, attribute, None)
+    if result is None:
+        raise ValueError(
+            f"{argument} is a {type(learner).__name__} with no {attribute}; has it been fitted?"
+        )
+    return result
+
+
+def _networkx(graph: Any, argument: str) -> Labelled:
+    classes = {base.__name__ for base in type(graph).__mro__}
+    if "pgmpy" in _packages(type(graph)) and classes & {"ADMG", "AncestralBase"}:
+        return _marked_networkx(graph, argument, _pgmpy_mark)
+    if graph.graph.get(MARKED):
+        return _marked_networkx(graph, argument, lambda _a, _b, data: data.get("mark", "-->"))
+    adjacency = dict(graph.adjacency())
+    index = dict(zip(adjacency, count()))
+    degrees = np.fromiter(map(len, adjacency.values()), np.intp, len(index))
+    heads = np.fromiter(map(index.__getitem__, chain.from_iterable(adjacency.values())), np.uint32)
+    tails = np.arange(len(index), dtype=np.uint32).repeat(degrees)
+    return from_indices(tails, heads, BARE, Nodes(tuple(index)), argument)
+
+
+def _marked_networkx(graph: Any, argument: str, mark: Callable[[Any, Any, Any], str]) -> Labelled:
+    edges = [(a, mark(a, b, data), b) for a, b, data in graph.edges(data=True)]
+    native, nodes = from_edges(edges, argument, known=list(graph))
+    return Labelled(native, Nodes(nodes.labels))
+
+
+def _pgmpy_mark(a: Any, b: Any, data: Any) -> str:
+    if "marks" in data:
+        return f"{data['marks'][a].replace('>', '<')}-{data['marks'][b]}"
+    return "<->" if data.get("type") == "bidirected" else "-->"
+
+
+def _pgmpy_learner(learner: Any, argument: str) -> Labelled:
+    return _networkx(_fitted(learner, "causal_graph_", argument), argument)
+
+
+def _igraph(graph: Any, argument: str) -> Labelled:
+    named = "name" in graph.vs.attributes()
+    labels = distinct_labels(graph.vs["name"], argument) if named else range(graph.vcount())
+    ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.uint32)
+    mark = BARE if graph.is_directed() else MARKS["---"]
+    return from_indices(ends[::2], ends[1::2], mark, Nodes(labels), argument)
+
+
+def _causal_learn(result: Any, argument: str) -> Labelled:
+    graph = _unwrap(result)
+    graph = getattr(graph, "G", graph)
+    cells = as_matrix(_fitted(graph, "graph", argument), argument)._cells
+    labels = distinct_labels([node.get_name() for node in graph.get_nodes()], argument)
+    return from_matrix(Matrix(cells, Nodes(labels)), argument, "causal_learn")
+
+
+def score_matrix(source: Any, argument: str) -> Matrix:
+    """A matrix, or a fitted lingam model's weights turned row to column."""
+    if "lingam" not in _packages(type(source)):
+        return as_matrix(source, argument)
+    return as_matrix(np.transpose(_fitted(source, "adjacency_matrix_", argument)), argument)
+
+
+def _lingam(model: Any, argument: str) -> Labelled:
+    return from_matrix(score_matrix(model, argument), argument, "weights")
+
+
+def _castle_learner(learner: Any, argument: str) -> Labelled:
+    return from_matrix(as_matrix(_fitted(learner, "causal_matrix", argument), argument), argument)
+
+
+# A pgmpy graph is a networkx graph, so networkx comes first.
+_READERS: dict[str, Callable[[Any, str], Labelled]] = {
+    "networkx": _networkx,
+    "pgmpy": _pgmpy_learner,
+    "igraph": _igraph,
+    "lingam": _lingam,
+    "causallearn": _causal_learn,
+    "castle": _castle_learner,
+}

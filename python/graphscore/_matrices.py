@@ -1,0 +1,239 @@
+"""Whatever holds a square matrix, as cells that the core can read and labels for their nodes."""
+
+from collections.abc import Hashable
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import DTypeLike, NDArray
+
+from . import _core
+from ._nodes import Labels, Nodes, Places, distinct_labels, locate, some
+
+Cells: TypeAlias = NDArray[Any] | _core.Sparse
+
+_FLOAT = np.dtype(np.float64)
+
+
+class Matrix:
+    """A square matrix with its nodes, as `read_matrix` returns it. Every function accepts one."""
+
+    __slots__ = ("_cells", "_dtype", "_nodes")
+
+    def __init__(self, cells: Cells, nodes: Nodes, dtype: np.dtype[Any] = _FLOAT) -> None:
+        self._cells = cells
+        self._nodes = nodes
+        # What the user's values were: sparse ones are held as float64.
+        self._dtype = cells.dtype if isinstance(cells, np.ndarray) else dtype
+
+    @property
+    def nodes(self) -> tuple[Hashable, ...]:
+        """The labels of the rows and columns; 0..d-1 if there were none."""
+        return tuple(self._nodes.labels)
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return (len(self._nodes.labels),) * 2
+
+    @property
+    def values(self) -> NDArray[Any]:
+        """The cells as a dense array."""
+        if isinstance(self._cells, np.ndarray):
+            return self._cells
+        rows, columns, values = self._cells.entries()
+        dense = dense_zeros(self._cells.size, self._dtype)
+        dense[rows, columns] = values
+        return dense
+
+    @property
+    def T(self) -> "Matrix":
+        """The transpose, for scores that were written from column to row."""
+        if isinstance(self._cells, np.ndarray):
+            return Matrix(self._cells.T, self._nodes)
+        rows, columns, values = self._cells.entries()
+        return from_entries(columns, rows, values, self._nodes, "matrix", self._dtype)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        return (np.array if copy else np.asarray)(self.values, dtype=dtype)
+
+    def to_pandas(self) -> Any:
+        import pandas
+
+        return pandas.DataFrame(self.values, index=list(self.nodes), columns=list(self.nodes))
+
+    def __repr__(self) -> str:
+        return f"<Matrix of {self.shape[0]} nodes: {some(self._nodes.labels)}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        if isinstance(self._cells, np.ndarray):
+            return Matrix, (self._cells, self._nodes)
+        return from_entries, (*self._cells.entries(), self._nodes, "matrix", self._dtype)
+
+
+def check_size(size: int, argument: str, *, dense: bool = False) -> None:
+    limit = _core.MAX_DENSE_NODES if dense else _core.MAX_NODES
+    if size > limit:
+        form = " for a dense matrix" if dense else ""
+        raise MemoryError(f"{argument} has {size} nodes, past the limit of {limit}{form}")
+
+
+def dense_zeros(size: int, dtype: DTypeLike) -> NDArray[Any]:
+    check_size(size, "the graph", dense=True)
+    return np.zeros((size, size), dtype)
+
+
+def from_entries(
+    rows: Any,
+    columns: Any,
+    values: Any,
+    nodes: Nodes,
+    argument: str,
+    dtype: np.dtype[Any] = _FLOAT,
+    layout: str = "coo",
+) -> Matrix:
+    indices = (np.require(part, np.int64, "CA") for part in (rows, columns))
+    values = np.require(values, np.float64, "CA")
+    size = len(nodes.labels)
+    cells = _core.Sparse(size, layout, next(indices), next(indices), values, argument, nodes.labels)
+    return Matrix(cells, nodes, dtype)
+
+
+def moved(matrix: Matrix, places: Places, labels: Labels) -> Matrix:
+    """The matrix among the nodes `labels`, with node k at `places[k]`."""
+    if places is None:
+        return matrix
+    if isinstance(matrix._cells, np.ndarray):
+        # Only an edge list is partial, and that is sparse, so this is a permutation.
+        order = np.argsort(places)
+        return Matrix(matrix._cells[np.ix_(order, order)], Nodes(labels))
+    rows, columns, values = matrix._cells.entries()
+    return from_entries(places[rows], places[columns], values, Nodes(labels), "", matrix._dtype)
+
+
+def as_matrix(source: Any, argument: str) -> Matrix:
+    """Checks the shape and the type of the cells. The core checks their values."""
+    if type(source) is np.ndarray:
+        return _unlabelled(source, argument)
+    if isinstance(source, Matrix):
+        return source
+    if isinstance(getattr(source, "_matrix", None), Matrix):
+        return as_matrix(source._matrix, argument)
+    if hasattr(type(source), "columns") and hasattr(source, "__array__"):
+        return _from_frame(source, argument)
+    if hasattr(source, "tocoo"):
+        return _from_sparse(source, argument)
+    if hasattr(source, "get_precision"):
+        return _from_estimator(source, argument)
+    return _unlabelled(_as_array(source, argument), argument)
+
+
+def _square_size(shape: tuple[int, ...], argument: str) -> int:
+    if len(shape) != 2 or shape[0] != shape[1]:
+        hint = " (for a list of edges, use Graph.from_edges)" if shape[1:] == (2,) else ""
+        raise ValueError(f"{argument} has shape {shape}; it must be a square matrix{hint}")
+    return shape[0]
+
+
+def _check_numeric(dtype: np.dtype[Any], argument: str) -> None:
+    if dtype.kind not in "biuf":
+        raise TypeError(f"{argument} has dtype {dtype}; it must be numeric: bool, integer or real")
+
+
+def _unlabelled(array: NDArray[Any], argument: str) -> Matrix:
+    _check_numeric(array.dtype, argument)
+    size = _square_size(array.shape, argument)
+    check_size(size, argument, dense=True)
+    return Matrix(array, Nodes(range(size)))
+
+
+def _as_array(source: Any, argument: str) -> NDArray[Any]:
+    if not (isinstance(source, list | tuple) or hasattr(source, "__array__")):
+        hint = "; read_graph and read_matrix read files" if isinstance(source, str) else ""
+        raise TypeError(f"{argument} cannot be a {type(source).__name__}{hint}")
+    if isinstance(source, np.ndarray) and hasattr(source, "filled"):
+        check_size(max(source.shape, default=0), argument, dense=True)
+        if np.ma.is_masked(source):
+            place = np.argwhere(np.ma.getmaskarray(source))[0].tolist()
+            raise ValueError(f"{argument}{place} is masked; fill it first, as in .filled(0)")
+    try:
+        return np.asarray(source)
+    except ValueError:
+        raise ValueError(f"{argument} has rows of different lengths; it must be square") from None
+
+
+def _from_frame(frame: Any, argument: str) -> Matrix:
+    """A pandas or Polars DataFrame, or a gCastle Tensor."""
+    values = frame.to_numpy() if hasattr(frame, "to_numpy") else np.asarray(frame)
+    if values.dtype.kind == "O" and hasattr(frame, "dtypes"):
+        for column, dtype in zip(frame.columns, frame.dtypes, strict=True):
+            if getattr(dtype, "kind", "O") not in "biuf":
+                raise TypeError(
+                    f"column {column!r} of {argument} has dtype {dtype}; it must be numeric "
+                    "(if it holds the row names, make it the index)"
+                )
+        values = frame.to_numpy(np.float64, na_value=np.nan)
+    _unlabelled(values, argument)
+    columns = distinct_labels(frame.columns, argument)
+    index = getattr(frame, "index", None)
+    rows = columns if index is None or index is frame.columns else distinct_labels(index, argument)
+    return labelled(values, rows, columns, argument)
+
+
+def labelled(values: NDArray[Any], rows: Labels, columns: Labels, argument: str) -> Matrix:
+    """Matches the rows to the columns by label. Rows that are merely numbered stay in order."""
+    size = len(columns)
+    if rows != columns:
+        order = locate(columns, rows)
+        if (order < 0).any():
+            order = locate(tuple(map(str, columns)), tuple(map(str, rows)))
+        if (order >= 0).all():
+            values = values if (order == np.arange(size)).all() else values[order]
+        elif _is_numbering(columns) and not _is_numbering(rows):
+            columns = rows
+        elif not _is_numbering(rows):
+            names = set(columns)
+            raise ValueError(
+                f"the rows and columns of {argument} have different nodes: only the rows have "
+                f"{some([row for row in rows if row not in names])}; only the columns have "
+                f"{some([columns[at] for at in np.flatnonzero(order < 0)])}"
+            )
+    return Matrix(values, Nodes(range(size) if _is_numbering(columns, [0]) else columns))
+
+
+def _is_numbering(labels: Labels, starts: tuple[int, ...] | list[int] = (0, 1)) -> bool:
+    return any(
+        all(str(label) == str(number) for number, label in enumerate(labels, start))
+        for start in starts
+    )
+
+
+def _from_sparse(source: Any, argument: str) -> Matrix:
+    _check_numeric(source.dtype, argument)
+    size = _square_size(tuple(map(int, source.shape)), argument)
+    check_size(size, argument)
+    nodes = Nodes(range(size))
+    if source.format in ("csr", "csc"):
+        parts, layout = (source.indptr, source.indices, source.data), source.format
+    else:
+        source = source.tocoo()
+        parts, layout = (source.row, source.col, source.data), "coo"
+    matrix = from_entries(*parts, nodes, argument, source.dtype, layout)
+    if source.dtype.kind == "b" and isinstance(matrix._cells, _core.Sparse):
+        # True stored twice is still True.
+        rows, columns, sums = matrix._cells.entries()
+        if (sums > 1).any():
+            return from_entries(rows, columns, sums > 0, nodes, argument, source.dtype)
+    return matrix
+
+
+def _from_estimator(estimator: Any, argument: str) -> Matrix:
+    """A scikit-learn covariance estimator."""
+    precision = getattr(estimator, "precision_", None)
+    if precision is None:
+        if not hasattr(estimator, "n_features_in_"):
+            raise ValueError(f"{argument} is a {type(estimator).__name__} that has not been fitted")
+        precision = estimator.get_precision()
+    matrix = as_matrix(precision, argument)
+    names = getattr(estimator, "feature_names_in_", None)
+    return (
+        matrix if names is None else Matrix(matrix._cells, Nodes(distinct_labels(names, argument)))
+    )

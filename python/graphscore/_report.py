@@ -1,0 +1,111 @@
+"""What the command prints: a table, JSON, CSV, or one line of error."""
+
+import math
+import re
+import sys
+from collections.abc import Callable, Sequence
+from typing import Any, NamedTuple
+
+from ._display import Grid, as_text
+from ._ranking import RankingScores
+from ._table import Table, join_notes
+
+# The messages of the Python API, and how a user of the command does the same.
+_ADVICE = {
+    r"Graph\.from_adjacency\(matrix, coding=\.\.\.\)": "--truth-coding or --estimate-coding",
+    r"format='matrix' or format='edges'": "--truth-format or --estimate-format (format=matrix or edges)",
+    r"encoding='cp1252' or 'utf-16'": "--truth-encoding cp1252 or --estimate-encoding utf-16",
+    r"nodes=\[\.\.\.\]": "--nodes a,b,c",
+    r"compare_precision\(\.\.\., measures=.*?\)+": "--measure",
+    r"^estimates\['(.*?)'\]": r"\1",
+}
+
+
+class Report(NamedTuple):
+    grid: Grid
+    # A flat record for each estimate.
+    records: list[dict[str, Any]]
+
+
+def _record(path: object, values: dict[str, Any], notes: dict[str, str]) -> dict[str, Any]:
+    reasons = dict(notes)
+    for name, value in values.items():
+        if (
+            isinstance(value, float)
+            and not math.isfinite(value)
+            and name.removesuffix("_fraction") not in notes
+        ):
+            reasons[name] = "its formula gives 0/0" if math.isnan(value) else "it overflows"
+    return {"estimate": path, **values, "notes": join_notes(reasons)}
+
+
+def from_table(table: Table) -> Report:
+    columns = {name: column.tolist() for name, column in table.to_dict().items()}
+    records = []
+    for row, path in enumerate(table.labels or ()):
+        values = {name: column[row] for name, column in columns.items()}
+        # The counts of distances are floats only to make room for NaN.
+        values |= {
+            name: int(values[name])
+            for name in values
+            if f"{name}_fraction" in values and not math.isnan(values[name])
+        }
+        records.append(_record(path, values, table.notes.get(row, {})))
+    return Report(table._rows_grid(list(range(len(table)))), records)
+
+
+def from_rankings(paths: Sequence[str], results: Sequence[RankingScores]) -> Report:
+    records = [
+        _record(path, result.to_dict(), result.notes)
+        for path, result in zip(paths, results, strict=True)
+    ]
+    header = [
+        "",
+        *results[0].to_dict(),
+        "notes" if any(record["notes"] for record in records) else "",
+    ]
+    return Report(Grid("", [header, *(list(record.values()) for record in records)]), records)
+
+
+def _write_json(report: Report) -> None:
+    import json
+
+    def strict(value: object) -> object:
+        return None if isinstance(value, float) and not math.isfinite(value) else value
+
+    records = [{name: strict(value) for name, value in record.items()} for record in report.records]
+    print(json.dumps(records, indent=2, allow_nan=False))
+
+
+def _write_csv(report: Report) -> None:
+    import csv
+
+    def cell(value: object) -> object:
+        # A spreadsheet would run a file name that looks like a formula.
+        is_formula = isinstance(value, str) and value.lstrip(" ").startswith(
+            ("=", "+", "-", "@", "\t", "\r")
+        )
+        return f"'{value}" if is_formula else value
+
+    writer = csv.writer(sys.stdout, lineterminator="\n")
+    writer.writerow(report.records[0])
+    writer.writerows(map(cell, record.values()) for record in report.records)
+
+
+WRITERS: dict[str, Callable[[Report], None]] = {
+    "table": lambda report: print(as_text(report.grid)),
+    "json": _write_json,
+    "csv": _write_csv,
+}
+
+
+def for_command_line(error: BaseException) -> str:
+    named = isinstance(error, OSError) and error.filename
+    message = (
+        f"{error.filename}: {error.strerror}"
+        if isinstance(error, OSError) and named
+        else str(error)
+    )
+    for pattern, advice in _ADVICE.items():
+        message = re.sub(pattern, advice, message)
+    return " ".join(message.splitlines()) or "out of memory"

@@ -1,0 +1,25 @@
+"""Drop-ins for `count_accuracy` and `is_dag` of NOTEARS and dagma."""
+
+from typing import Any
+
+from .._graph import as_labelled
+from ._accuracy import accuracy
+
+__all__ = ["count_accuracy", "is_dag"]
+
+
+def count_accuracy(B_true: Any, B_est: Any) -> dict[str, Any]:
+    """fdr, tpr, fpr, shd and nnz, as NOTEARS defines them.
+
+    `B_est` has 1 for an arc, and -1 in one cell for an undirected edge, which is right if the truth
+    joins the pair either way. With no -1 it must be a DAG.
+
+    >>> count_accuracy([[0, 1], [0, 0]], [[0, 0], [1, 0]])
+    {'fdr': 1.0, 'tpr': 0.0, 'fpr': 1.0, 'shd': 1, 'nnz': 1}
+    """
+    return accuracy(B_true, B_est, notears=True)[0]
+
+
+def is_dag(W: Any) -> bool:
+    """Whether the non-zero cells, read as arcs, have no cycle."""
+    return as_labelled(W, "W", "weights").native.is_dag()

@@ -1,0 +1,294 @@
+"""Pictures of scores. Each function draws on `ax`, or on a new Axes, and returns it.
+
+The colours are Okabe and Ito's, which people with any common colour blindness can tell apart.
+"""
+
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any, cast
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.lines import Line2D
+from matplotlib.patches import FancyArrowPatch, Patch
+from matplotlib.ticker import MaxNLocator
+
+from . import _core
+from ._diff import EdgeDiff, edge_diff
+from ._graph import NodeList
+from ._layout import layout
+from ._ranking import RankingScores
+from ._table import Table
+
+__all__ = ["diff_graph", "diff_matrix", "path", "precision_recall", "roc"]
+
+# In the order of the verdicts: right, missing, extra, reversed, other marks.
+_COLOURS = ("#A6A6A6", "#0072B2", "#D55E00", "#000000", "#009E73")
+_DASHES = ("solid", "dashed", "solid", "solid", "dashdot")
+_LINE_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000")
+_CHANCE: dict[str, Any] = {
+    "color": "#777777",
+    "linestyle": "dotted",
+    "linewidth": 1,
+    "gid": "chance",
+}
+_MAX_NAMED_NODES = 60
+_MAX_EDGES_DRAWN = 10_000
+_MAX_MATRIX_NODES = 4000
+
+
+def _axes(ax: Axes | None, inches: float = 5) -> Axes:
+    if ax is not None:
+        return ax
+    from matplotlib import pyplot
+
+    return pyplot.subplots(figsize=(inches, inches), layout="constrained")[1]
+
+
+def _inches(nodes: int) -> float:
+    return float(np.clip(3 + np.sqrt(nodes), 5, 12))
+
+
+def _literal(text: object) -> str:
+    """Matplotlib would read text between two dollar signs as a formula."""
+    return str(text).replace("$", r"\$")
+
+
+def _verdict_legend(ax: Axes, diff: EdgeDiff, handles: Sequence[Any]) -> None:
+    counts = np.bincount(diff._rows[:, 4], minlength=len(handles))
+    labels = [
+        f"{name.replace('_', ' ')} ({count})"
+        for name, count in zip(_core.VERDICTS, counts, strict=True)
+    ]
+    style: dict[str, Any] = {
+        "frameon": False,
+        "fontsize": 8,
+        "columnspacing": 1,
+        "handletextpad": 0.5,
+    }
+    ax.legend(handles, labels, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=3, **style)
+
+
+def diff_graph(
+    truth: Any,
+    estimate: Any,
+    *,
+    ax: Axes | None = None,
+    level: str = "graph",
+    nodes: NodeList = None,
+    positions: Mapping[Hashable, Sequence[float]] | None = None,
+) -> Axes:
+    """Draws both graphs as one. An edge has the estimate's marks, or the truth's if it is missing.
+
+    `positions` maps each node to its (x, y); by default the layout follows the truth.
+    """
+    diff = edge_diff(truth, estimate, level=level, nodes=nodes)
+    size, rows = len(diff.nodes), diff._rows
+    if len(rows) > _MAX_EDGES_DRAWN:
+        raise ValueError(
+            f"{len(rows)} edges are past the {_MAX_EDGES_DRAWN} that can be drawn; use diff_matrix"
+        )
+    if positions is None:
+        points = layout(size, rows[:, :2], np.where(rows[:, 2] > 0, 1.0, 4.0))
+    elif absent := [node for node in diff.nodes if node not in positions]:
+        raise ValueError(f"positions has no entry for the node {absent[0]!r}")
+    else:
+        points = np.array([positions[node] for node in diff.nodes], np.float64).reshape(-1, 2)
+    ax = _axes(ax, _inches(size))
+    named = size <= _MAX_NAMED_NODES
+    dots = ax.scatter(
+        points[:, 0], points[:, 1], s=12, color="#444444", zorder=3, visible=not named
+    )
+    dots.set_linewidth(0)
+    box = {
+        "boxstyle": "round,pad=0.25",
+        "facecolor": "white",
+        "edgecolor": "#444444",
+        "linewidth": 0.6,
+    }
+    style: dict[str, Any] = {
+        "ha": "center",
+        "va": "center",
+        "fontsize": 9 if size < 20 else 6.5,
+        "bbox": box,
+        "zorder": 3,
+    }
+    boxes = [
+        ax.text(x, y, _literal(node), **style).get_bbox_patch() if named else None
+        for node, (x, y) in zip(diff.nodes, points, strict=True)
+    ]
+    for a, b, true_edge, estimated_edge, verdict in rows.tolist():
+        symbol = _core.SYMBOLS[estimated_edge or true_edge]
+        heads = ("<|" if symbol[0] == "<" else "") + "-" + ("|>" if symbol[2] == ">" else "")
+        arrow = FancyArrowPatch(
+            points[a],
+            points[b],
+            arrowstyle=heads,
+            mutation_scale=11 if named else 7,
+            patchA=boxes[a],
+            patchB=boxes[b],
+            shrinkA=2,
+            shrinkB=2,
+            color=_COLOURS[verdict],
+            linestyle=_DASHES[verdict],
+            linewidth=1.5 if verdict else 1,
+            zorder=4 if named else 1 + bool(verdict),
+        )
+        ax.add_patch(arrow)
+        for mark, share in (symbol[0], 0.25), (symbol[2], 0.75):
+            if mark == "o":
+                x, y = points[a] + share * (points[b] - points[a])
+                ax.plot(
+                    x,
+                    y,
+                    "o",
+                    markersize=5,
+                    color=_COLOURS[verdict],
+                    markerfacecolor="white",
+                    zorder=5,
+                )
+    ax.margins(0.08)
+    ax.set_axis_off()
+    _verdict_legend(
+        ax,
+        diff,
+        [
+            Line2D([], [], color=colour, linestyle=cast(Any, dashes))
+            for colour, dashes in zip(_COLOURS, _DASHES, strict=True)
+        ],
+    )
+    return ax
+
+
+def diff_matrix(
+    truth: Any,
+    estimate: Any,
+    *,
+    ax: Axes | None = None,
+    level: str = "graph",
+    nodes: NodeList = None,
+) -> Axes:
+    """Colours the cells of the estimate's edges, and of the missing ones, from row to column."""
+    diff = edge_diff(truth, estimate, level=level, nodes=nodes)
+    size = len(diff.nodes)
+    if size > _MAX_MATRIX_NODES:
+        raise ValueError(
+            f"a graph of {size} nodes is past the {_MAX_MATRIX_NODES} that can be drawn"
+        )
+    a, b, true_edge, estimated_edge, verdict = diff._rows.T
+    symbols = np.array(_core.SYMBOLS)[np.where(estimated_edge > 0, estimated_edge, true_edge)]
+    forward, backward = (
+        ~np.isin(symbols, ["<--", "<-o", "o--"]),
+        ~np.isin(symbols, ["-->", "o->", "--o"]),
+    )
+    palette = (255 * to_rgba_array(list(_COLOURS))).astype(np.uint8)
+    image = np.full((max(size, 1), max(size, 1), 4), 255, np.uint8)
+    image[a[forward], b[forward]] = palette[verdict[forward]]
+    image[b[backward], a[backward]] = palette[verdict[backward]]
+    ax = _axes(ax, _inches(size))
+    ax.imshow(image, interpolation="nearest" if size < 600 else "antialiased")
+    ax.axline((0, 0), slope=1, color="#E5E5E5", linewidth=0.8)
+    ax.xaxis.tick_top()
+    ax.xaxis.set_label_position("top")
+    if size <= _MAX_NAMED_NODES:
+        names = [_literal(node) for node in diff.nodes]
+        ax.set_xticks(range(size), names, rotation=90, fontsize=9 if size < 20 else 7)
+        ax.set_yticks(range(size), names, fontsize=9 if size < 20 else 7)
+    ax.set(xlabel="to", ylabel="from")
+    _verdict_legend(ax, diff, [Patch(color=colour) for colour in _COLOURS])
+    return ax
+
+
+def _add_line(ax: Axes, x: Any, y: Any, label: str, **style: Any) -> None:
+    drawn = [line for line in ax.lines if line.get_gid() != "chance"]
+    ax.plot(
+        x, y, color=_LINE_COLOURS[len(drawn) % len(_LINE_COLOURS)], label=_literal(label), **style
+    )
+    # Named outright, as a legend would skip a label that starts with an underscore.
+    lines = [
+        line for line in ax.lines if line.get_gid() != "chance" or line.get_label() == "chance"
+    ]
+    legend = ax.legend(lines, ["."] * len(lines), frameon=False, fontsize=9)
+    for text, line in zip(legend.get_texts(), lines, strict=True):
+        text.set_text(str(line.get_label()))
+
+
+def _add_curve(
+    ax: Axes | None, x: Any, y: Any, chance: list[float], label: str, **style: Any
+) -> Axes:
+    ax = _axes(ax)
+    is_first = not any(line.get_gid() == "chance" for line in ax.lines)
+    ax.plot([0, 1], chance, label="chance" if is_first else "", **_CHANCE)
+    _add_line(ax, x, y, label, **style)
+    ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), aspect="equal")
+    return ax
+
+
+def roc(ranking: RankingScores, *, ax: Axes | None = None, label: str = "") -> Axes:
+    """The ROC curve of a result of `compare_ranking`, with the diagonal of chance."""
+    text = f"{label}{', ' if label else ''}AUROC {ranking.auroc:.3f}"
+    ax = _add_curve(ax, ranking.curve.fpr, ranking.curve.tpr, [0, 1], text)
+    ax.set(xlabel="false positive rate", ylabel="true positive rate")
+    return ax
+
+
+def precision_recall(ranking: RankingScores, *, ax: Axes | None = None, label: str = "") -> Axes:
+    """The steps whose area is the average precision, with the prevalence as the line of chance."""
+    text = f"{label}{', ' if label else ''}average precision {ranking.average_precision:.3f}"
+    precision = ranking.curve.precision
+    precision[0] = precision[min(1, len(precision) - 1)]
+    ax = _add_curve(
+        ax, ranking.curve.recall, precision, [ranking.prevalence] * 2, text, drawstyle="steps-pre"
+    )
+    ax.set(xlabel="recall", ylabel="precision")
+    return ax
+
+
+def path(
+    table: Table,
+    measures: str | Iterable[str] | None = None,
+    *,
+    x: Sequence[Any] | None = None,
+    ax: Axes | None = None,
+) -> Axes:
+    """A line for each measure along the rows of a table: by default precision, recall and F1.
+
+    `x` defaults to the rows' labels (the last part of a tuple), or to their numbers.
+    """
+    prefix = "adjacency" if "shd" in table.columns else "edges"
+    if measures is None:
+        measures = [f"{prefix}_{rate}" for rate in ("precision", "recall", "f1")]
+    columns = {
+        name: table[name] for name in ([measures] if isinstance(measures, str) else measures)
+    }
+    if x is None:
+        x = [
+            label[-1] if isinstance(label, tuple) else label
+            for label in table.labels or range(len(table))
+        ]
+    if len(x) != len(table):
+        raise ValueError(f"x has {len(x)} values but the table has {len(table)} rows")
+    ax = _axes(ax)
+    if np.asarray(x).dtype.kind in "iu":
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    elif np.asarray(x).dtype.kind != "f":
+        x = [_literal(label) for label in x]
+    for number, (name, column) in enumerate(columns.items()):
+        _add_line(ax, x, column, name, marker="os^Dv"[number % 5], markersize=3.5)
+    return ax
+
+
+def _save_panels(
+    file: str, truth: Any, estimates: Sequence[tuple[str, Any]], **options: Any
+) -> None:
+    """The command's picture: the difference for each estimate, under its name."""
+    across = min(len(estimates), 3)
+    down, inches = -(-len(estimates) // across), _inches(len(truth.nodes))
+    figure = Figure(figsize=(inches * across, inches * down), layout="constrained")
+    for number, (name, estimate) in enumerate(estimates, 1):
+        draw = diff_graph if len(truth.nodes) <= 500 else diff_matrix
+        draw(truth, estimate, ax=figure.add_subplot(down, across, number), **options).set_title(
+            _literal(name)
+        )
+    figure.savefig(file, dpi=150)
