@@ -1,0 +1,1 @@
+"""A slow, obvious version of each measure, written from its definition."""
