@@ -5,7 +5,6 @@ use super::graph::{Signature, coding};
 use crate::causal::{self, Adjustment};
 use crate::error::Result;
 use crate::graph::{self, Coding, Cpdag, Reading};
-use crate::runtime::parallel;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
@@ -62,14 +61,8 @@ pub fn aid(
         [truth, estimate],
         labels,
         |cost| 256 * cost,
-        |truth, estimate| {
-            let sides = [(truth, signature.names[0]), (estimate, signature.names[1])];
-            let [truth, estimate] =
-                parallel::both(truth.cost() > 30_000, sides, |(graph, name)| {
-                    validate(graph, distance.dags_only, name)
-                })?;
-            Ok((causal::aid(&truth, &estimate, distance.adjustment)?, truth.size()))
-        },
+        |side, graph| validate(graph, distance.dags_only, signature.names[side]),
+        |_, [truth, estimate]| Ok((causal::aid(&truth, &estimate, distance.adjustment)?, truth.size())),
     )
 }
 
@@ -82,19 +75,12 @@ pub fn sid_bounds(
     labels: Labels,
 ) -> PyResult<(u64, u64)> {
     let signature = signature((names.0.to_str()?, names.1.to_str()?), self::coding(coding)?, false);
-    let [true_name, name] = signature.names;
-    // Even a small clique can take long.
     signature.call(
         [truth, estimate],
         labels,
+        // Even a small clique can take long.
         |_| usize::MAX,
-        |truth, estimate| {
-            causal::sid_bounds(
-                &Cpdag::new_dag(truth, true_name)?,
-                &Cpdag::new(estimate, name)?,
-                name,
-            )
-            .map(Into::into)
-        },
+        |side, graph| validate(graph, side == 0, signature.names[side]),
+        |_, [truth, estimate]| causal::sid_bounds(&truth, &estimate, signature.names[1]).map(Into::into),
     )
 }

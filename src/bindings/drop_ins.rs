@@ -2,7 +2,7 @@
 
 use super::call::Labels;
 use super::graph::Signature;
-use crate::graph::{Coding, Edge, Reading};
+use crate::graph::{Coding, Edge, Graph, Reading};
 use crate::structure::{self, CellCounts, MarkCounts, PairTable};
 use pyo3::prelude::*;
 use std::convert::identity;
@@ -10,10 +10,11 @@ use std::convert::identity;
 const WEIGHTS: Reading = Reading::of(Coding::Weights);
 const GADJID: Reading = Reading { two_cycles: true, ..Reading::of(Coding::Gadjid) };
 
+/// With `double`, the SHD; without, twice the SHD.
 #[pyfunction]
-pub fn cdt_shd(target: &Bound<PyAny>, pred: &Bound<PyAny>, double: bool) -> PyResult<f64> {
+pub fn cdt_shd(target: &Bound<PyAny>, pred: &Bound<PyAny>, double: bool) -> PyResult<u64> {
     const CDT: Signature = Signature { names: ["target", "pred"], readings: [WEIGHTS; 2] };
-    CDT.call([target, pred], None, identity, |target, pred| {
+    CDT.call_directly([target, pred], None, identity, |target, pred| {
         Ok(structure::cdt_shd(&PairTable::new(target, pred)?, double))
     })
 }
@@ -29,7 +30,7 @@ pub fn cell_counts(
 ) -> PyResult<[u64; 8]> {
     let codes = Reading { two_cycles: notears, ..Reading::of(Coding::Notears) };
     let signature = Signature { names: ["B_true", "B_est"], readings: [WEIGHTS, codes] };
-    signature.call([truth, estimate], labels, identity, |truth, estimate| {
+    signature.call_directly([truth, estimate], labels, identity, |truth, estimate| {
         let table = PairTable::new(truth, estimate)?;
         if notears && table.entries().all(|(_, edge, _)| edge != Edge::UNDIRECTED) {
             estimate.check_acyclic("B_est")?;
@@ -64,11 +65,8 @@ pub fn gadjid_shd(
     labels: Labels,
 ) -> PyResult<(u64, u64)> {
     let signature = Signature { names: ["g_true", "g_guess"], readings: [GADJID; 2] };
-    signature.call([truth, estimate], labels, identity, |truth, estimate| {
-        let sides = [(truth, signature.names[0]), (estimate, signature.names[1])];
-        crate::runtime::parallel::both(truth.cost() > 50_000, sides, |(graph, name)| {
-            graph.check_acyclic(name)
-        })?;
+    let check = |side: usize, graph: &Graph| graph.check_acyclic(signature.names[side]);
+    signature.call([truth, estimate], labels, identity, check, |[truth, estimate], _| {
         PairTable::new(truth, estimate).map(|table| (MarkCounts::new(&table).shd(), table.pairs()))
     })
 }

@@ -217,30 +217,42 @@ impl Signature<'_> {
     pub const NATIVE: Self =
         Self { names: ["truth", "estimate"], readings: [Reading::of(Coding::Unstated); 2] };
 
-    /// Reads both graphs and runs `measure`. `cost` predicts its time from that of reading them.
+    /// Reads each graph and applies `prepare` to it, given its side, then runs `measure` on both.
+    /// `cost` predicts the time of it all from that of the reading.
     #[inline]
-    pub fn call<R: Send>(
+    pub fn call<P: Send, R: Send>(
+        &self,
+        graphs: [&Bound<PyAny>; 2],
+        labels: Labels,
+        cost: impl FnOnce(usize) -> usize,
+        prepare: impl Fn(usize, &graph::Graph) -> Result<P> + Sync,
+        measure: impl FnOnce([&graph::Graph; 2], [P; 2]) -> Result<R> + Send,
+    ) -> PyResult<R> {
+        let (truth, estimate) = (Argument::new(graphs[0], self.names[0])?, Argument::new(graphs[1], self.names[1])?);
+        let sources = [truth.source(), estimate.source()];
+        let costs = [sources[0].cost(), sources[1].cost()];
+        run(graphs[0].py(), cost(costs[0] + costs[1]), labels, || {
+            check_sizes((self.names[0], sources[0].size()), (self.names[1], sources[1].size()))?;
+            // A large dense matrix is worth all the threads by itself.
+            let is_alone = |side: usize| costs[side] > 500_000 && matches!(sources[side], Source::Matrix(Matrix::Dense(_)));
+            let side_by_side = (0..2).all(|side| costs[side] > 30_000 && !is_alone(side));
+            let [(truth, first), (estimate, second)] = parallel::both(side_by_side, [0, 1], |side| {
+                let graph = sources[side].read(&self.readings[side], self.names[side])?;
+                prepare(side, &graph).map(|prepared| (graph, prepared))
+            })?;
+            measure([&truth, &estimate], [first, second])
+        })
+    }
+
+    /// As `call`, with nothing to prepare.
+    #[inline]
+    pub fn call_directly<R: Send>(
         &self,
         graphs: [&Bound<PyAny>; 2],
         labels: Labels,
         cost: impl FnOnce(usize) -> usize,
         measure: impl FnOnce(&graph::Graph, &graph::Graph) -> Result<R> + Send,
     ) -> PyResult<R> {
-        let (truth, estimate) =
-            (Argument::new(graphs[0], self.names[0])?, Argument::new(graphs[1], self.names[1])?);
-        let sources = [truth.source(), estimate.source()];
-        let costs = [sources[0].cost(), sources[1].cost()];
-        run(graphs[0].py(), cost(costs[0] + costs[1]), labels, || {
-            check_sizes((self.names[0], sources[0].size()), (self.names[1], sources[1].size()))?;
-            // A larger matrix is worth all the threads by itself.
-            let side_by_side = (0..2).all(|side| {
-                matches!(sources[side], Source::Matrix(_))
-                    && (40_000..1_000_000).contains(&costs[side])
-            });
-            let [truth, estimate] = parallel::both(side_by_side, [0, 1], |side| {
-                sources[side].read(&self.readings[side], self.names[side])
-            })?;
-            measure(&truth, &estimate)
-        })
+        self.call(graphs, labels, cost, |_, _| Ok(()), |[truth, estimate], _| measure(truth, estimate))
     }
 }

@@ -2,19 +2,14 @@
 
 use super::graph::{self, Signature, cost_at};
 use crate::error::Result;
-use crate::graph::{Graph, Kind, Level};
-use crate::runtime::parallel;
+use crate::graph::{Graph, Kind};
 use crate::structure::{self, MarkCounts, PairTable, RATES};
 use numpy::{PyArray1, PyReadonlyArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use std::borrow::Cow;
 
 /// The two kinds; SHD and its four parts; then tp, tn, fp, fn for adjacency, arrowheads and edges.
 pub type Row = [u64; 19];
-
-/// Work on one graph, in nanoseconds, that is worth a thread of its own.
-const OWN_THREAD: usize = 15_000;
 
 #[inline]
 pub fn row(kinds: [Kind; 2], counts: &MarkCounts) -> Row {
@@ -36,62 +31,52 @@ pub fn row(kinds: [Kind; 2], counts: &MarkCounts) -> Row {
     row
 }
 
+/// Runs `measure` on both graphs at `level`, with what `inspect` finds of each as it was given.
 #[inline]
-fn count_marks(graphs: [&Graph; 2], level: Level) -> Result<MarkCounts> {
-    let is_large = level != Level::Graph && graphs[0].cost() > OWN_THREAD;
-    let [truth, estimate]: [Cow<Graph>; 2] =
-        parallel::both(is_large, graphs, |graph| graph.at(level))?;
-    Ok(MarkCounts::new(&PairTable::new(&truth, &estimate)?))
+fn at_level<P: Send, R: Send>(
+    graphs: [&Bound<PyAny>; 2],
+    level: &str,
+    inspect: impl Fn(&Graph) -> Result<P> + Sync,
+    measure: impl FnOnce(&Graph, &Graph, [P; 2]) -> Result<R> + Send,
+) -> PyResult<R> {
+    let level = graph::level(level)?;
+    Signature::NATIVE.call(
+        graphs,
+        None,
+        |cost| cost_at(level, cost),
+        |_, graph| Ok((inspect(graph)?, graph.changed_at(level)?.map(Box::new))),
+        |given, [(first, truth), (second, estimate)]| {
+            measure(truth.as_deref().unwrap_or(given[0]), estimate.as_deref().unwrap_or(given[1]), [first, second])
+        },
+    )
 }
 
 /// The SHD, and how much of it is reversals.
 #[pyfunction]
 pub fn shd(truth: &Bound<PyAny>, estimate: &Bound<PyAny>, level: &str) -> PyResult<(u64, u64)> {
-    let level = graph::level(level)?;
-    Signature::NATIVE.call(
-        [truth, estimate],
-        None,
-        |cost| cost_at(level, cost),
-        |truth, estimate| {
-            count_marks([truth, estimate], level).map(|counts| (counts.shd(), counts.reversed))
-        },
-    )
+    at_level([truth, estimate], level, |_| Ok(()), |truth, estimate, _| {
+        let counts = MarkCounts::new(&PairTable::new(truth, estimate)?);
+        Ok((counts.shd(), counts.reversed))
+    })
 }
 
 #[pyfunction]
 pub fn compare_graphs(truth: &Bound<PyAny>, estimate: &Bound<PyAny>, level: &str) -> PyResult<Row> {
-    let level = graph::level(level)?;
-    Signature::NATIVE.call(
-        [truth, estimate],
-        None,
-        |cost| cost_at(level, cost),
-        |truth, estimate| {
-            let kinds = parallel::both(truth.cost() > OWN_THREAD, [truth, estimate], Graph::kind)?;
-            Ok(row(kinds, &count_marks([truth, estimate], level)?))
-        },
-    )
+    at_level([truth, estimate], level, Graph::kind, |truth, estimate, kinds| {
+        Ok(row(kinds, &MarkCounts::new(&PairTable::new(truth, estimate)?)))
+    })
 }
 
 /// How many are in the truth, in the estimate, and in both.
 #[pyfunction]
 pub fn v_structures(truth: &Bound<PyAny>, estimate: &Bound<PyAny>) -> PyResult<[u64; 3]> {
-    Signature::NATIVE.call([truth, estimate], None, |cost| 16 * cost, structure::v_structures)
+    Signature::NATIVE.call_directly([truth, estimate], None, |cost| 16 * cost, structure::v_structures)
 }
 
 /// Five numbers for each pair; see `structure::edge_diff`.
 #[pyfunction]
-pub fn edge_diff<'py>(
-    truth: &Bound<'py, PyAny>,
-    estimate: &Bound<'py, PyAny>,
-    level: &str,
-) -> PyResult<Bound<'py, PyArray1<u32>>> {
-    let level = graph::level(level)?;
-    let rows = Signature::NATIVE.call(
-        [truth, estimate],
-        None,
-        |cost| cost_at(level, cost),
-        |truth, estimate| structure::edge_diff(&*truth.at(level)?, &*estimate.at(level)?),
-    )?;
+pub fn edge_diff<'py>(truth: &Bound<'py, PyAny>, estimate: &Bound<'py, PyAny>, level: &str) -> PyResult<Bound<'py, PyArray1<u32>>> {
+    let rows = at_level([truth, estimate], level, |_| Ok(()), |truth, estimate, _| structure::edge_diff(truth, estimate))?;
     Ok(PyArray1::from_vec(truth.py(), rows.into_flattened()))
 }
 

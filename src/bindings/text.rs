@@ -62,10 +62,10 @@ pub fn read_columns<'py>(
     let columns = run(py, 2 * body.len(), None, || {
         Columns::read(body, skipped.len() + 1, separator, &layout)
     })?;
-    let names = PyList::new(py, columns.names)?;
+    let names = PyList::new(py, columns.names.distinct)?;
     Ok((
         PyArray1::from_vec(py, columns.numbers),
-        PyArray1::from_vec(py, columns.name_indices),
+        PyArray1::from_vec(py, columns.names.indices),
         names,
         PyArray1::from_vec(py, columns.lines),
     ))

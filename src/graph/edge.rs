@@ -1,7 +1,7 @@
 //! What can stand between two nodes.
 
 /// Ordered by how strongly the mark points at its node.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+#[derive(Clone, Copy)]
 pub enum Mark {
     Tail,
     Circle,
@@ -52,12 +52,8 @@ impl Edge {
         (self == Self::FORWARD) | (self == Self::BACKWARD)
     }
 
-    /// The marks at the first and the second node. A two-cycle has an arrowhead at each.
-    #[inline(always)]
-    pub fn marks(self) -> Option<[Mark; 2]> {
-        const MARKS: [Mark; 3] = [Mark::Tail, Mark::Circle, Mark::Arrow];
-        let code = self.index().min(Self::BIDIRECTED.index()).checked_sub(1)?;
-        Some([MARKS[code / 3], MARKS[code % 3]])
+    pub fn has_circle(self) -> bool {
+        self.symbol().contains('o')
     }
 
     /// The same edge seen from the other node.
@@ -66,17 +62,32 @@ impl Edge {
         Self([0, 1, 4, 7, 2, 5, 8, 3, 6, 9, 10][self.index()])
     }
 
-    /// Whether there is an arrowhead at the first node, and at the second.
+    /// Whether there is an arrowhead at the first node, and at the second. A two-cycle has both.
     #[inline(always)]
     pub fn arrowheads(self) -> [bool; 2] {
-        self.marks().map_or([false; 2], |marks| marks.map(|mark| mark == Mark::Arrow))
+        const TABLE: [[bool; 2]; Edge::COUNT] = Edge::tabulate(true);
+        TABLE[self.index()]
     }
 
     /// The cells [first, second] and [second, first] of a 0/1 matrix: both are set unless the
     /// edge points one way.
     #[inline(always)]
     pub fn cells(self) -> [bool; 2] {
-        self.marks().map_or([false; 2], |[first, second]| [second >= first, first >= second])
+        const TABLE: [[bool; 2]; Edge::COUNT] = Edge::tabulate(false);
+        TABLE[self.index()]
+    }
+
+    /// The arrowheads of every edge, or else its cells.
+    const fn tabulate(arrowheads: bool) -> [[bool; 2]; Self::COUNT] {
+        const ARROW: u8 = Mark::Arrow as u8;
+        let (mut table, mut code) = ([[true; 2]; Self::COUNT], 0);
+        table[0] = [false; 2];
+        while code < 9 {
+            let (first, second) = (code / 3, code % 3);
+            table[1 + code as usize] = if arrowheads { [first == ARROW, second == ARROW] } else { [second >= first, first >= second] };
+            code += 1;
+        }
+        table
     }
 }
 

@@ -1,9 +1,8 @@
 //! Which kind of graph this is, and the levels at which two graphs can be compared.
 
 use super::pdag::Pdag;
-use super::{Cpdag, Edge, Graph, Mark, Storage};
+use super::{Cpdag, Edge, Graph, Storage};
 use crate::error::{Error, Fault, Result};
-use crate::runtime::simd;
 use std::borrow::Cow;
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug)]
@@ -37,15 +36,13 @@ pub enum Level {
 }
 
 impl Graph {
-    /// The answer, where the bits alone give it with no list of edges.
+    /// The answer, where the bits alone give it. That is quicker than listing the edges, and takes
+    /// no memory, unless the rows are long and nearly empty.
     #[inline]
     fn is_dag_by_bits(&self) -> Option<bool> {
         let Storage::Planes(planes) = &self.storage else { return None };
         planes.plain_edges().filter(|edges| edges[1].is_arc())?;
-        Some(simd::dispatch(
-            #[inline(always)]
-            |_| planes.any.is_acyclic(),
-        ))
+        (256 * planes.count >= self.size().pow(2) || self.size() <= 256).then(|| planes.any.is_acyclic())
     }
 
     pub fn is_dag(&self) -> Result<bool> {
@@ -97,7 +94,7 @@ impl Graph {
         self.for_each_edge(|_, _, edge| seen[edge.index()] = true);
         let edges: Vec<_> =
             (0..Edge::COUNT).filter(|&index| seen[index]).map(Edge::from_index).collect();
-        if edges.iter().filter_map(|edge| edge.marks()).any(|marks| marks.contains(&Mark::Circle)) {
+        if edges.iter().any(|edge| edge.has_circle()) {
             Kind::Pag
         } else if edges.contains(&Edge::BIDIRECTED) {
             Kind::Bidirected
@@ -108,17 +105,22 @@ impl Graph {
         }
     }
 
-    /// At the CPDAG level, a graph that is not a DAG stays as it is.
+    /// The graph at `level`, unless that is this graph. At the CPDAG level, only a DAG changes.
+    #[inline]
+    pub fn changed_at(&self, level: Level) -> Result<Option<Self>> {
+        match level {
+            Level::Graph => Ok(None),
+            Level::Cpdag => match Cpdag::new_dag(self, "") {
+                Err(Error::Input { .. }) => Ok(None),
+                dag => dag?.completed().map(Some),
+            },
+            Level::Skeleton => self.skeleton().map(Some),
+            Level::Moral => self.moral().map(Some),
+        }
+    }
+
     #[inline]
     pub fn at(&self, level: Level) -> Result<Cow<'_, Self>> {
-        Ok(match level {
-            Level::Graph => Cow::Borrowed(self),
-            Level::Cpdag => match Cpdag::new_dag(self, "") {
-                Err(Error::Input { .. }) => Cow::Borrowed(self),
-                dag => Cow::Owned(dag?.completed()?),
-            },
-            Level::Skeleton => Cow::Owned(self.skeleton()?),
-            Level::Moral => Cow::Owned(self.moral()?),
-        })
+        Ok(self.changed_at(level)?.map_or(Cow::Borrowed(self), Cow::Owned))
     }
 }

@@ -18,7 +18,7 @@ pub use pairs::Pairs;
 pub use planes::Planes;
 
 use crate::error::Result;
-use crate::runtime::{memory, simd};
+use crate::runtime::memory;
 
 #[derive(Clone)]
 pub enum Storage {
@@ -94,15 +94,10 @@ impl Graph {
     pub fn links(&self) -> Result<Vec<Link>> {
         memory::require(size_of::<Link>() * self.edge_bound(), "a list of edges")?;
         let mut links = Vec::with_capacity(self.edge_bound());
-        simd::dispatch(
-            #[inline(always)]
-            |_| {
-                self.for_each_edge(
+        self.for_each_edge(
                     #[inline(always)]
                     |low, high, edge| links.push((low as u32, high as u32, edge)),
-                )
-            },
-        );
+                );
         Ok(links)
     }
 

@@ -3,7 +3,7 @@
 use super::{Edge, Graph};
 use crate::error::{Fault, Result};
 use crate::matrix::Lists;
-use crate::runtime::{memory, simd};
+use crate::runtime::memory;
 
 pub(super) struct Pdag {
     /// From tail to head.
@@ -18,10 +18,7 @@ impl Pdag {
         memory::require(32 * graph.edge_bound() + 48 * graph.size(), "a graph's neighbour lists")?;
         let (mut arcs, mut undirected) = (Vec::with_capacity(graph.edge_bound()), Vec::new());
         let mut fault = graph.loops().first().map(|&node| Fault::Cycle(vec![node as usize]));
-        simd::dispatch(
-            #[inline(always)]
-            |_| {
-                graph.for_each_edge(
+        graph.for_each_edge(
                     #[inline(always)]
                     |low, high, edge| {
                         let (a, b) = (low as u32, high as u32);
@@ -40,9 +37,7 @@ impl Pdag {
                             });
                         }
                     },
-                )
-            },
-        );
+                );
         if let Some(fault) = fault {
             return Err(fault.of(argument));
         }

@@ -3,7 +3,6 @@
 use super::{Coding, Edge, Graph, Pairs, Planes, Reading, Storage};
 use crate::error::{Cell, Error, Fault, Result, check_limit};
 use crate::matrix::{Bits, Dense, MAX_DENSE_NODES, MAX_NODES, Matrix, Packed, Sparse};
-use crate::runtime::simd;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 impl Graph {
@@ -56,10 +55,7 @@ impl Graph {
                     Break((row, column))
                 }
             };
-            if let Some((row, column)) = simd::dispatch(
-                #[inline(always)]
-                |_| planes.any.try_for_each(clash),
-            ) {
+            if let Some((row, column)) = planes.any.try_for_each(clash) {
                 return Err(clashing(&Matrix::Dense(*dense), row, column, reading, argument));
             }
         }

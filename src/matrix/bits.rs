@@ -3,7 +3,7 @@
 use crate::error::Result;
 use crate::runtime::{
     memory,
-    simd::{mask, set_bits},
+    simd::{self, Unit, set_bits},
 };
 use std::ops::ControlFlow;
 
@@ -55,32 +55,55 @@ impl Bits {
         self.words[index / 64] |= 1 << (index % 64);
     }
 
-    /// Visits the set cells in stored order, as row and column, until `visit` breaks.
+    /// Visits the cells that are set in any of `all`, which have this size, until `visit` breaks.
+    /// It gets the stored line, the place in it, and each one's bit.
     #[inline(always)]
-    pub fn try_for_each<B>(
-        &self,
-        mut visit: impl FnMut(usize, usize) -> ControlFlow<B>,
+    fn try_for_each_stored<const N: usize, B>(
+        all: [&Self; N],
+        mut visit: impl FnMut(usize, usize, [u64; N]) -> ControlFlow<B>,
     ) -> Option<B> {
+        let (size, length) = (all[0].size, all[0].words.len());
         // Multiplying by this divides by the size, exactly while index · size < 2⁶⁴.
-        let reciprocal = u128::from((u64::MAX / self.size.max(1) as u64).wrapping_add(1));
-        for (group, words) in self.words.chunks(64).enumerate() {
-            let occupied = match words.try_into() {
-                Ok(words) => mask(words, |word: u64| word != 0),
-                Err(_) => u64::MAX >> (64 - words.len()),
-            };
-            for word in set_bits(occupied) {
-                for bit in set_bits(words[word]) {
-                    let index = (group * 64 + word) * 64 + bit;
-                    let line = ((index as u128 * reciprocal) >> 64) as usize;
-                    let place = index - line * self.size;
-                    let (row, column) = if self.by_column { (place, line) } else { (line, place) };
-                    if let ControlFlow::Break(found) = visit(row, column) {
-                        return Some(found);
+        let reciprocal = u128::from((u64::MAX / size.max(1) as u64).wrapping_add(1));
+        simd::dispatch(
+            #[inline(always)]
+            |unit| {
+                for first in (0..length).step_by(64) {
+                    let mut occupied = 0;
+                    for bits in all {
+                        occupied |= match bits.words[first..].first_chunk() {
+                            Some(words) => unit.mask(words, |word| word != 0),
+                            None => u64::MAX >> (first + 64 - length),
+                        };
+                    }
+                    for word in set_bits(occupied).map(|word| first + word) {
+                        let words: [u64; N] = std::array::from_fn(|which| all[which].words[word]);
+                        for bit in set_bits(words.iter().fold(0, |any, word| any | word)) {
+                            let index = word * 64 + bit;
+                            let line = ((index as u128 * reciprocal) >> 64) as usize;
+                            let cells = std::array::from_fn(|which| words[which] >> bit & 1);
+                            if let ControlFlow::Break(found) = visit(line, index - line * size, cells) {
+                                return Some(found);
+                            }
+                        }
                     }
                 }
-            }
-        }
-        None
+                None
+            },
+        )
+    }
+
+    /// Visits the set cells in stored order, as row and column, until `visit` breaks.
+    #[inline(always)]
+    pub fn try_for_each<B>(&self, mut visit: impl FnMut(usize, usize) -> ControlFlow<B>) -> Option<B> {
+        Self::try_for_each_stored(
+            [self],
+            #[inline(always)]
+            |line, place, _| {
+                let (row, column) = if self.by_column { (place, line) } else { (line, place) };
+                visit(row, column)
+            },
+        )
     }
 
     #[inline(always)]
@@ -92,6 +115,34 @@ impl Bits {
                 ControlFlow::Continue(())
             },
         );
+    }
+
+    /// Counts the pairs i < j by their four cells: this matrix's [i, j] and [j, i], then the
+    /// other's, as the bits of the index from high to low. Index 0 is not counted. The time goes
+    /// with the number of set cells.
+    pub fn count_facing_cells(&self, other: &Self) -> [u64; 16] {
+        let size = self.size;
+        let stored = |bits: &Self, index: usize| bits.words[index / 64] >> (index % 64) & 1;
+        let mut seen = [0; 32];
+        Self::try_for_each_stored::<2, ()>(
+            [self, other],
+            #[inline(always)]
+            |line, place, [ours, theirs]| {
+                let mirror = place * size + line;
+                let cells = ours << 3 | stored(self, mirror) << 2 | theirs << 1 | stored(other, mirror);
+                seen[(usize::from(line >= place) << 4 | cells as usize) % 32] += 1;
+                ControlFlow::Continue(())
+            },
+        );
+        let swapped = |cells: usize, which: usize| cells & !which | (cells >> 1 & 0b0101 | cells << 1 & 0b1010) & which;
+        let by_column = 0b1100 * usize::from(self.by_column) + 0b0011 * usize::from(other.by_column);
+        let mut counts = [0; 16];
+        for cells in 1..16 {
+            // From below the diagonal come only the pairs that have nothing above it.
+            let below = if cells & 0b1010 == 0 { seen[16 | swapped(cells, 0b1111)] } else { 0 };
+            counts[swapped(cells, by_column)] = seen[cells] + below;
+        }
+        counts
     }
 
     /// The cells of a stored line from `64 * block` on, with zeros past the line's end.
@@ -124,11 +175,10 @@ impl Bits {
 
     /// Whether the cells, read as arcs, have no cycle. A depth-first search a word at a time, in
     /// O(d² / 64) however many arcs there are. Reversing every arc would not change the answer.
-    #[inline(always)]
     pub fn is_acyclic(&self) -> bool {
         let blocks = self.size.div_ceil(64);
         if blocks == 1 {
-            return self.small_is_acyclic();
+            return simd::dispatch(#[inline(always)] |unit| self.small_is_acyclic(unit));
         }
         let (mut unfinished, mut on_path) = (vec![u64::MAX; blocks], vec![0_u64; blocks]);
         let mut path = Vec::new();
@@ -159,11 +209,11 @@ impl Bits {
 
     /// With a word for each node, peeling off every sink at once is quicker than a search.
     #[inline(always)]
-    fn small_is_acyclic(&self) -> bool {
+    fn small_is_acyclic(&self, unit: Unit) -> bool {
         let tile = self.tile(0, 0);
         let mut left = u64::MAX;
         loop {
-            let with_children = mask(&tile, |children| children & left != 0);
+            let with_children = unit.mask(&tile, |children| children & left != 0);
             if with_children == left || with_children == 0 {
                 return with_children == 0;
             }

@@ -1,6 +1,7 @@
 //! A borrowed square array, in its own element type and layout.
 
-use ndarray::{ArrayView2, ArrayViewMut2, s};
+use crate::runtime::simd;
+use ndarray::{ArrayView2, s};
 
 /// A NumPy bool. Any non-zero byte is true, which Rust's `bool` would make undefined behaviour.
 #[derive(Clone, Copy, Default)]
@@ -123,26 +124,60 @@ impl Dense<'_> {
         self
     }
 
-    /// Copies the block whose first cell is at `corner` and whose shape is `target`'s.
-    pub fn copy_block(&self, corner: (usize, usize), mut target: ArrayViewMut2<f64>) {
-        let (rows, columns) =
-            (corner.0..corner.0 + target.nrows(), corner.1..corner.1 + target.ncols());
-        with_view!(self, |view| {
-            target.zip_mut_with(&view.slice(s![rows, columns]), |target, cell| {
-                *target = cell.value()
-            });
-        });
+    /// Copies the block at `corner` of shape `(height, width)` to rows that start `stride` apart.
+    pub fn copy_block(
+        &self,
+        corner: (usize, usize),
+        shape: (usize, usize),
+        target: &mut [f64],
+        stride: usize,
+    ) {
+        with_view!(self, |view| copy_block(view, corner, shape, target, stride));
     }
 
-    /// Fills `target` with whole rows, from `first` on.
-    pub fn copy_rows(&self, first: usize, target: &mut [f64]) {
-        let size = self.size();
-        let shape = (target.len().checked_div(size).unwrap_or(0), size);
-        let mut target = ArrayViewMut2::from_shape(shape, target).expect("whole rows");
+    /// Copies `height` whole rows, from `first` on, to rows that start `stride` apart.
+    pub fn copy_rows(&self, first: usize, height: usize, target: &mut [f64], stride: usize) {
         // Across the grain, narrow blocks keep the source's cache lines in use.
-        let width = if self.is_column_major() { 64 } else { size.max(1) };
-        for (index, block) in target.axis_chunks_iter_mut(ndarray::Axis(1), width).enumerate() {
-            self.copy_block((first, index * width), block);
+        let step = if self.is_column_major() { 64 } else { self.size().max(1) };
+        for left in (0..self.size()).step_by(step) {
+            self.copy_block(
+                (first, left),
+                (height, step.min(self.size() - left)),
+                &mut target[left..],
+                stride,
+            );
+        }
+    }
+}
+
+fn copy_block<T: Number>(
+    view: &View<T>,
+    (top, left): (usize, usize),
+    (height, width): (usize, usize),
+    target: &mut [f64],
+    stride: usize,
+) {
+    let size = view.nrows();
+    let rows = (top..top + height).zip(target.chunks_mut(stride));
+    if let Some(cells) = view.as_slice() {
+        simd::dispatch(
+            #[inline(always)]
+            |_| {
+                for (row, target) in rows {
+                    target[..width]
+                        .iter_mut()
+                        .zip(&cells[row * size + left..])
+                        .for_each(|(target, cell)| *target = cell.value());
+                }
+            },
+        );
+    } else {
+        let block = view.slice(s![top..top + height, left..left + width]);
+        for ((_, target), source) in rows.zip(block.rows()) {
+            target[..width]
+                .iter_mut()
+                .enumerate()
+                .for_each(|(column, target)| *target = source[column].value());
         }
     }
 }

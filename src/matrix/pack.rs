@@ -5,7 +5,7 @@ use super::{Bits, Dense, Number};
 use crate::error::{Fault, Result};
 use crate::runtime::{
     parallel,
-    simd::{self, mask},
+    simd::{self, Unit},
 };
 use ndarray::{ArrayView2, ArrayViewMut1, s};
 
@@ -101,17 +101,17 @@ fn pack_words<T: Number>(
 fn pack_cells<T: Number>(cells: &[T], threshold: f64, first: usize, words: &mut [u64]) -> Seen {
     simd::dispatch(
         #[inline(always)]
-        |_| {
+        |unit| {
             let mut seen = Seen::default();
             let (blocks, rest) = cells.as_chunks::<64>();
             for (index, (block, word)) in blocks.iter().zip(words.iter_mut()).enumerate() {
-                *word = pack_block(block, threshold, first + 64 * index, &mut seen);
+                *word = pack_block(unit, block, threshold, first + 64 * index, &mut seen);
                 seen.count += word.count_ones() as usize;
             }
             if !rest.is_empty() {
                 let mut padded = [T::default(); 64];
                 padded[..rest.len()].copy_from_slice(rest);
-                let word = pack_block(&padded, threshold, first + 64 * blocks.len(), &mut seen);
+                let word = pack_block(unit, &padded, threshold, first + 64 * blocks.len(), &mut seen);
                 words[blocks.len()] = word & u64::MAX >> (64 - rest.len());
                 seen.count += words[blocks.len()].count_ones() as usize;
             }
@@ -121,14 +121,14 @@ fn pack_cells<T: Number>(cells: &[T], threshold: f64, first: usize, words: &mut 
 }
 
 #[inline(always)]
-fn pack_block<T: Number>(block: &[T; 64], threshold: f64, first: usize, seen: &mut Seen) -> u64 {
-    let nonzero = mask(block, T::is_nonzero);
-    if nonzero != 0 && nonzero != mask(block, T::is_one) {
+fn pack_block<T: Number>(unit: Unit, block: &[T; 64], threshold: f64, first: usize, seen: &mut Seen) -> u64 {
+    let nonzero = unit.mask(block, T::is_nonzero);
+    if nonzero != 0 && nonzero != unit.mask(block, T::is_one) {
         seen.not_binary = true;
-        let finite = mask(block, T::is_finite);
+        let finite = unit.mask(block, T::is_finite);
         if finite != u64::MAX {
             seen.not_finite.get_or_insert(first + finite.trailing_ones() as usize);
         }
     }
-    if threshold == 0.0 { nonzero } else { mask(block, |cell| cell.value().abs() > threshold) }
+    if threshold == 0.0 { nonzero } else { unit.mask(block, |cell| cell.value().abs() > threshold) }
 }

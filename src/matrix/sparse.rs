@@ -2,7 +2,7 @@
 
 use super::{Dense, Lists, MAX_NODES, Packed};
 use crate::error::{Fault, Result, check_limit};
-use crate::runtime::{memory, simd};
+use crate::runtime::memory;
 
 /// Invariant: each row's columns ascend, and every value is finite and not zero.
 #[derive(Clone)]
@@ -72,14 +72,9 @@ impl Sparse {
     pub fn gather(dense: &Dense, nonzero: &Packed) -> Result<Self> {
         memory::require(24 * nonzero.count, "a list of edges")?;
         let mut entries = Vec::with_capacity(nonzero.count);
-        simd::dispatch(
-            #[inline(always)]
-            |_| {
-                nonzero.bits.for_each(|row, column| {
+        nonzero.bits.for_each(|row, column| {
                     entries.push((row as u32, (column as u32, dense.get(row, column))))
-                })
-            },
-        );
+                });
         Ok(Self { rows: Lists::group(dense.size(), entries.iter().copied())? })
     }
 

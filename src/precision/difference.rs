@@ -1,7 +1,7 @@
 //! D = E − T, which every loss starts from, and its Frobenius norm. Working from D gives exact
 //! zeros on equal input.
 
-use super::linalg::{self, WIDTH};
+use super::linalg;
 use super::operand::Operand;
 use crate::error::Result;
 use crate::matrix::Sparse;
@@ -11,7 +11,7 @@ use crate::runtime::{memory::Floats, parallel, simd};
 const BLOCK: usize = 1 << 15;
 
 pub enum Entries {
-    /// Row after row.
+    /// Row after row, with zeros to make it a square of side `padded(size)`.
     Dense(Floats),
     /// List `j` is column `j` of D.
     Sparse(Sparse),
@@ -62,8 +62,13 @@ impl Norm {
     }
 }
 
+/// Whole vectors and whole groups of rows keep remainders out of the inner loops.
+pub fn padded(size: usize) -> usize {
+    size.next_multiple_of(8)
+}
+
 /// At least the smallest normal float.
-pub fn power_of_two_below(value: f64) -> f64 {
+fn power_of_two_below(value: f64) -> f64 {
     f64::from_bits(value.to_bits() & f64::INFINITY.to_bits()).max(f64::MIN_POSITIVE)
 }
 
@@ -95,21 +100,28 @@ impl Difference {
                 .collect();
             (Entries::Sparse(columns), norms)
         } else {
-            let mut cells = Floats::zeros(size * size, "the difference of the matrices")?;
-            let rows = (BLOCK / size.max(1)).clamp(8, size.max(8));
-            let blocks = cells.chunks_mut(rows * size.max(1)).enumerate();
+            let stride = padded(size).max(1);
+            let mut cells = Floats::zeros(padded(size) * stride, "the difference of the matrices")?;
+            let rows = (BLOCK / stride).clamp(8, size.max(8));
+            let blocks = cells[..size * stride].chunks_mut(rows * stride).enumerate();
             let norms = parallel::map_with(
                 size >= 400,
                 blocks,
-                || Ok(vec![0.0; rows * size]),
+                || Ok(Vec::new()),
                 |real, (index, block)| {
-                    let real = &mut real[..block.len()];
-                    estimate.copy_rows(index * rows, block);
-                    truth.copy_rows(index * rows, real);
-                    for (cell, real) in block.iter_mut().zip(real.iter_mut()) {
-                        *cell = subtract(*cell, *real);
-                        *real = *cell;
-                    }
+                    real.clear();
+                    real.resize(block.len(), 0.0);
+                    estimate.copy_rows(index * rows, block, stride);
+                    truth.copy_rows(index * rows, real, stride);
+                    simd::dispatch(
+                        #[inline(always)]
+                        |_| {
+                            for (cell, real) in block.iter_mut().zip(real.iter_mut()) {
+                                *cell = subtract(*cell, *real);
+                                *real = *cell;
+                            }
+                        },
+                    );
                     Ok(Norm::of(real))
                 },
             )?;
@@ -129,17 +141,22 @@ impl Difference {
     }
 
     /// Fills `block` with the columns from `first` on, row `i` going to `places[i]`.
-    pub fn copy_columns(&self, first: usize, places: &[u32], block: &mut [[f64; WIDTH]]) {
+    pub fn copy_columns<const WIDTH: usize>(
+        &self,
+        first: usize,
+        places: &[u32],
+        block: &mut [[f64; WIDTH]],
+    ) {
         let width = WIDTH.min(self.size - first);
         match &self.entries {
             Entries::Dense(cells) => {
-                for (row, &place) in cells.chunks_exact(self.size).zip(places) {
+                for (row, &place) in cells.chunks_exact(padded(self.size)).zip(places) {
                     let target = &mut block[place as usize];
                     match row[first..].first_chunk() {
                         Some(whole) => *target = *whole,
                         None => {
                             *target = [0.0; WIDTH];
-                            target[..width].copy_from_slice(&row[first..]);
+                            target[..width].copy_from_slice(&row[first..self.size]);
                         }
                     }
                 }
@@ -156,9 +173,13 @@ impl Difference {
     }
 
     /// `product = entries · block`.
-    pub fn multiply(&self, block: &[[f64; WIDTH]], product: &mut [[f64; WIDTH]]) {
+    pub fn multiply<const WIDTH: usize>(
+        &self,
+        block: &[[f64; WIDTH]],
+        product: &mut [[f64; WIDTH]],
+    ) {
         match &self.entries {
-            Entries::Dense(cells) => linalg::multiply(cells, block, product),
+            Entries::Dense(cells) => linalg::multiply(cells, padded(self.size), block, product),
             Entries::Sparse(columns) => simd::dispatch(
                 #[inline(always)]
                 |unit| {

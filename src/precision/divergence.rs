@@ -44,7 +44,9 @@ impl<'a> Product<'a> {
                 };
                 product.by_inverse(inverse, columns)?
             }
-            _ => product.by_solves()?,
+            // A factor that outgrows the cache is read from memory once for each block.
+            _ if factor.tail_size() > 1200 => product.by_solves::<{ 3 * WIDTH }>()?,
+            _ => product.by_solves::<WIDTH>()?,
         };
         // Only an overflow makes a NaN here.
         let total = |part: usize| {
@@ -72,35 +74,35 @@ impl<'a> Product<'a> {
     }
 
     /// Maps each block of X's columns, given its first column, with rows in the factor's order.
-    fn map_blocks<R: Send>(
+    fn map_blocks<const W: usize, R: Send>(
         &self,
-        task: impl Fn(usize, &mut [[f64; WIDTH]]) -> Result<R> + Sync,
+        task: impl Fn(usize, &mut [[f64; W]]) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
         let size = self.difference.size;
-        let workspace = || Floats::zeros(size * WIDTH, "a block of columns");
+        let workspace = || Floats::zeros(size * W, "a block of columns");
         parallel::map_with(
             self.factor.solve_cost() > PARALLEL_COST,
-            (0..size).step_by(WIDTH),
+            (0..size).step_by(W),
             workspace,
             |block, first| {
-                self.difference.copy_columns(first, &self.factor.places, block.rows());
-                self.factor.solve(block.rows::<WIDTH>());
+                self.difference.copy_columns::<W>(first, &self.factor.places, block.rows());
+                self.factor.solve(block.rows::<W>());
                 task(first, block.rows())
             },
         )
     }
 
-    fn block_trace(&self, first: usize, block: &[[f64; WIDTH]]) -> f64 {
+    fn block_trace<const W: usize>(&self, first: usize, block: &[[f64; W]]) -> f64 {
         self.factor.places[first..]
             .iter()
-            .zip(0..WIDTH)
+            .zip(0..W)
             .map(|(&place, lane)| block[place as usize][lane])
             .sum()
     }
 
     /// The trace and the sum of squares, in parts.
-    fn by_solves(&self) -> Result<Vec<[f64; 2]>> {
-        self.map_blocks(|first, block| {
+    fn by_solves<const W: usize>(&self) -> Result<Vec<[f64; 2]>> {
+        self.map_blocks::<W, _>(|first, block| {
             let squares = simd::dispatch(
                 #[inline(always)]
                 |unit| unit.dot(block.as_flattened(), block.as_flattened()),
@@ -148,7 +150,7 @@ impl<'a> Product<'a> {
         let largest = |block: &[[f64; WIDTH]]| {
             block.as_flattened().iter().fold(0.0, |top: f64, cell| top.max(cell.abs()))
         };
-        let parts = self.map_blocks(|first, power| {
+        let parts = self.map_blocks::<WIDTH, _>(|first, power| {
             let mut by_node = Floats::zeros(2 * places.len() * WIDTH, "a block of columns")?;
             let (input, output) = by_node.rows::<WIDTH>().split_at_mut(places.len());
             let (mut sum, mut previous, mut second) = (0.0, largest(power) * gain, 0.0);

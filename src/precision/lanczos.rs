@@ -39,7 +39,7 @@ impl Lanczos {
         start.iter_mut().for_each(|cell| *cell /= length);
         Ok(Self {
             vectors: [vector()?, start, vector()?],
-            diagonal: Vec::new(),
+            diagonal: Vec::with_capacity(64),
             beside: vec![0.0],
             top: 0.0,
         })
@@ -53,7 +53,7 @@ impl Lanczos {
     ) -> Result<bool> {
         let last = self.diagonal.len() + steps;
         let size = self.vectors[0].len();
-        let mut next_test = self.diagonal.len() + 12;
+        let mut next_test = self.diagonal.len() + 18;
         while self.diagonal.len() < last {
             let [previous, current, image] = &mut self.vectors;
             apply(current, image)?;

@@ -60,16 +60,9 @@ impl Square {
         self.cells.iter().step_by(self.stride + 1).copied()
     }
 
-    /// Groups of `columns` columns, each as a view whose rows are those columns.
-    pub fn column_groups(
-        &mut self,
-        columns: usize,
-    ) -> impl Iterator<Item = ndarray::ArrayViewMut2<'_, f64>> + Send {
-        let stride = self.stride;
-        self.cells.chunks_mut(columns * stride).map(move |group| {
-            ndarray::ArrayViewMut2::from_shape((group.len() / stride, stride), group)
-                .expect("whole columns")
-        })
+    /// The cells, and how far apart the columns start.
+    pub fn columns_mut(&mut self) -> (&mut [f64], usize) {
+        (&mut self.cells, self.stride.max(1))
     }
 
     /// With no pivoting, which a positive definite symmetric part makes safe. Returns the row of
@@ -214,15 +207,20 @@ fn small_lu(mut matrix: MatMut<f64>) -> Option<usize> {
     None
 }
 
-/// `product = rows · block`, where `rows` is a square matrix, row after row.
-pub fn multiply(rows: &[f64], block: &[[f64; WIDTH]], product: &mut [[f64; WIDTH]]) {
+/// `product = rows · block`, where `rows` is a square matrix whose rows start `stride` apart.
+pub fn multiply<const WIDTH: usize>(
+    rows: &[f64],
+    stride: usize,
+    block: &[[f64; WIDTH]],
+    product: &mut [[f64; WIDTH]],
+) {
     let size = block.len();
     let product = MatMut::from_row_major_slice_mut(product.as_flattened_mut(), size, WIDTH);
     let block = MatRef::from_row_major_slice(block.as_flattened(), size, WIDTH);
     matmul(
         product,
         Accum::Replace,
-        MatRef::from_row_major_slice(rows, size, size),
+        MatRef::from_row_major_slice_with_stride(rows, size, size, stride),
         block,
         1.0,
         Par::Seq,
@@ -230,9 +228,15 @@ pub fn multiply(rows: &[f64], block: &[[f64; WIDTH]], product: &mut [[f64; WIDTH
 }
 
 /// Of the square matrix `cells` times `shrink`, by a dense symmetric eigensolver.
-pub fn largest_singular_value(cells: &[f64], size: usize, shrink: f64) -> Result<f64> {
+pub fn largest_singular_value(
+    cells: &[f64],
+    size: usize,
+    stride: usize,
+    shrink: f64,
+) -> Result<f64> {
     memory::require(16 * size * size, "the spectral norm")?;
-    let scaled = faer::Mat::from_fn(size, size, |row, column| cells[column * size + row] * shrink);
+    let scaled =
+        faer::Mat::from_fn(size, size, |row, column| cells[column * stride + row] * shrink);
     let is_symmetric = scaled == scaled.transpose();
     let top = abandonable(size > 1000, move || {
         let matrix = if is_symmetric { scaled } else { gram(scaled) };

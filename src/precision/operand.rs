@@ -69,13 +69,12 @@ impl<'a> Operand<'a> {
         Some([rows, columns.as_ref().unwrap_or(rows)])
     }
 
-    /// Fills `target` with whole rows, from `first` on.
-    pub fn copy_rows(&self, first: usize, target: &mut [f64]) {
+    /// Copies whole rows, from `first` on, to zeroed rows that start `stride` apart.
+    pub fn copy_rows(&self, first: usize, target: &mut [f64], stride: usize) {
         match &self.cells {
-            Cells::Dense(dense, _) => dense.copy_rows(first, target),
+            Cells::Dense(dense, _) => dense.copy_rows(first, target.len() / stride, target, stride),
             Cells::Sparse { rows, .. } => {
-                target.fill(0.0);
-                for (row, target) in (first..).zip(target.chunks_exact_mut(self.size())) {
+                for (row, target) in (first..).zip(target.chunks_exact_mut(stride)) {
                     rows.rows
                         .of(row)
                         .iter()

@@ -3,7 +3,7 @@
 //! Lanczos finds it in a few dozen passes over D, unless the top of the spectrum is crowded. Then
 //! a direct method takes over, as soon as Lanczos has cost as much as that method will.
 
-use super::difference::{Difference, Entries};
+use super::difference::{Difference, Entries, padded};
 use super::factor::{Plan, is_positive_definite};
 use super::lanczos::Lanczos;
 use super::linalg;
@@ -13,6 +13,8 @@ use crate::runtime::{interrupt::checkpoint, memory::Floats, parallel, simd};
 
 /// Up to this size the dense eigensolver is quicker than Lanczos.
 const DIRECT_SIZE: usize = 6;
+/// Dense rows are taken this many at a time, which shares the loads of the two vectors.
+const ROWS: usize = 4;
 const FIRST_STEPS: usize = 200;
 /// About how many factorisations a bisection takes.
 const BISECTIONS: f64 = 25.0;
@@ -24,14 +26,14 @@ pub fn norm(difference: &Difference) -> Result<f64> {
     let (size, shrink) = (difference.size, 1.0 / difference.magnitude());
     let scaled = match &difference.entries {
         Entries::Dense(cells) if size <= DIRECT_SIZE => {
-            linalg::largest_singular_value(cells, size, shrink)?
+            linalg::largest_singular_value(cells, size, padded(size), shrink)?
         }
         Entries::Dense(cells) => {
-            let mut lanczos = Lanczos::new(size)?;
+            let mut lanczos = Lanczos::new(padded(size))?;
             if lanczos.run(FIRST_STEPS.min(3 * size) + size / 8, gram_operator(difference)?)? {
                 lanczos.top.sqrt()
             } else {
-                linalg::largest_singular_value(cells, size, shrink)?
+                linalg::largest_singular_value(cells, size, padded(size), shrink)?
             }
         }
         Entries::Sparse(columns) => sparse_norm(difference, columns)?,
@@ -42,7 +44,7 @@ pub fn norm(difference: &Difference) -> Result<f64> {
 /// Applies DᵀD (DDᵀ if sparse), scaled to about 1, in one pass: each line is used twice while it
 /// is in the cache. The lines are split into fixed parts, each with its own sum.
 fn gram_operator(difference: &Difference) -> Result<impl FnMut(&[f64], &mut [f64]) -> Result<()>> {
-    let (size, shrink) = (difference.size, 1.0 / difference.magnitude());
+    let (size, shrink) = (padded(difference.size), 1.0 / difference.magnitude());
     let parts = match &difference.entries {
         Entries::Dense(_) => size * size / 100_000,
         Entries::Sparse(columns) => columns.count() / (20_000 + 8 * size),
@@ -50,18 +52,24 @@ fn gram_operator(difference: &Difference) -> Result<impl FnMut(&[f64], &mut [f64
     let parts = 1 << parts.clamp(1, 16).ilog2();
     let mut sums = Floats::zeros((parts - 1) * size, "the spectral norm")?;
     let apply_part = move |part: usize, vector: &[f64], sum: &mut [f64]| {
-        let lines = part * size / parts..(part + 1) * size / parts;
+        let boundary = |part: usize| padded(part * size / parts);
+        let lines = boundary(part)..boundary(part + 1);
         sum.fill(0.0);
         simd::dispatch(
             #[inline(always)]
             |unit| match &difference.entries {
                 Entries::Dense(cells) => {
-                    for row in cells[lines.start * size..lines.end * size].chunks_exact(size) {
-                        unit.add_scaled(sum, unit.dot(row, vector) * shrink * shrink, row);
+                    let vector = vector.as_chunks::<8>().0;
+                    for rows in
+                        cells[lines.start * size..lines.end * size].chunks_exact(ROWS * size)
+                    {
+                        add_rows(unit, rows.as_chunks().0, vector, shrink, sum.as_chunks_mut().0);
                     }
                 }
                 Entries::Sparse(columns) => {
-                    for line in lines.map(|line| columns.rows.of(line)) {
+                    for line in (lines.start..lines.end.min(columns.size()))
+                        .map(|line| columns.rows.of(line))
+                    {
                         let along = line
                             .iter()
                             .fold(0.0, |sum, &(at, value)| sum + value * vector[at as usize])
@@ -92,8 +100,40 @@ fn gram_operator(difference: &Difference) -> Result<impl FnMut(&[f64], &mut [f64
     })
 }
 
+/// Adds each row times its product with `vector`, scaled twice by `shrink`, to `sum`.
+#[inline(always)]
+fn add_rows(
+    unit: simd::Unit,
+    rows: &[[f64; 8]],
+    vector: &[[f64; 8]],
+    shrink: f64,
+    sum: &mut [[f64; 8]],
+) {
+    let length = vector.len();
+    let (rows, sum): ([_; ROWS], _) =
+        (std::array::from_fn(|row| &rows[row * length..][..length]), &mut sum[..length]);
+    let mut products = [[0.0; 8]; ROWS];
+    for at in 0..length {
+        for row in 0..ROWS {
+            products[row] = unit.mul_add_lanes(rows[row][at], vector[at], products[row]);
+        }
+    }
+    let mut weights = [[0.0; 8]; ROWS];
+    for row in 0..ROWS {
+        weights[row] = [unit.sum_lanes(products[row]) * shrink * shrink; 8];
+    }
+    for at in 0..length {
+        let mut total = sum[at];
+        for row in 0..ROWS {
+            total = unit.mul_add_lanes(weights[row], rows[row][at], total);
+        }
+        sum[at] = total;
+    }
+}
+
 fn sparse_norm(difference: &Difference, columns: &Sparse) -> Result<f64> {
-    let (mut lanczos, mut apply) = (Lanczos::new(difference.size)?, gram_operator(difference)?);
+    let (mut lanczos, mut apply) =
+        (Lanczos::new(padded(difference.size))?, gram_operator(difference)?);
     if lanczos.run(FIRST_STEPS, &mut apply)? {
         return Ok(lanczos.top.sqrt());
     }

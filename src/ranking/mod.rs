@@ -9,7 +9,6 @@ use crate::error::{Result, check_sizes};
 use crate::graph::{Edge, Graph};
 use crate::matrix::{Dense, Matrix, Sparse};
 use crate::runtime::{memory, parallel};
-use ndarray::{ArrayViewMut2, s};
 use slots::{Cuts, Slot};
 
 const TILE: usize = 64;
@@ -102,14 +101,9 @@ fn count_dense(scores: &Dense, directed: bool, keys: Keys, cuts: &Cuts) -> Resul
             let (cells, mirrors) = buffer.split_at_mut(side * side);
             for left in (if directed { 0 } else { top }..size).step_by(TILE) {
                 let (height, width) = (side.min(size - top), side.min(size - left));
-                let load = |from: Dense, tile: &mut [f64]| {
-                    let mut tile =
-                        ArrayViewMut2::from_shape((side, side), tile).expect("a square buffer");
-                    from.copy_block((top, left), tile.slice_mut(s![..height, ..width]));
-                };
-                load(scores, cells);
+                scores.copy_block((top, left), (height, width), cells, side);
                 if !directed {
-                    load(scores.transposed(), mirrors);
+                    scores.transposed().copy_block((top, left), (height, width), mirrors, side);
                 }
                 found.clear();
                 for row in 0..height {

@@ -1,7 +1,7 @@
 //! Counting candidates into the gaps between the true edges' scores, which is all that the curves
 //! depend on. Only those scores are sorted.
 
-use crate::runtime::simd::{self, mask, set_bits};
+use crate::runtime::simd::{self, set_bits};
 
 /// Slot 2k + 1 holds the keys equal to cut k, and slot 2k those between it and the cut below.
 #[derive(Clone, Copy, Default)]
@@ -89,12 +89,12 @@ impl Cuts {
     pub fn count(&self, keys: &[u64], slots: &mut [Slot]) {
         simd::dispatch(
             #[inline(always)]
-            |_| {
+            |unit| {
                 let (blocks, rest) = keys.as_chunks::<64>();
                 let mut padded = [self.zero; 64];
                 padded[..rest.len()].copy_from_slice(rest);
                 for block in blocks.iter().chain([&padded]) {
-                    for key in set_bits(mask(block, |key| key != self.zero)).map(|bit| block[bit]) {
+                    for key in set_bits(unit.mask(block, |key| key != self.zero)).map(|bit| block[bit]) {
                         slots[self.slot(key)].merge(Slot { count: 1, top: key });
                     }
                 }

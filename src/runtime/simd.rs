@@ -6,6 +6,8 @@ use pulp::{Arch, Simd, WithSimd};
 #[derive(Clone, Copy)]
 pub struct Unit {
     fused: bool,
+    #[cfg(target_arch = "x86_64")]
+    avx512: Option<pulp::x86::V4>,
 }
 
 impl Unit {
@@ -13,6 +15,19 @@ impl Unit {
     #[inline(always)]
     pub fn mul_add(self, a: f64, b: f64, c: f64) -> f64 {
         if self.fused { a.mul_add(b, c) } else { a * b + c }
+    }
+
+    #[inline(always)]
+    pub fn mul_add_lanes(self, a: [f64; 8], b: [f64; 8], mut c: [f64; 8]) -> [f64; 8] {
+        for lane in 0..8 {
+            c[lane] = self.mul_add(a[lane], b[lane], c[lane]);
+        }
+        c
+    }
+
+    #[inline(always)]
+    pub fn sum_lanes(self, [a, b, c, d, e, f, g, h]: [f64; 8]) -> f64 {
+        ((a + e) + (c + g)) + ((b + f) + (d + h))
     }
 
     /// The dot product, summed in a fixed order.
@@ -37,7 +52,25 @@ impl Unit {
             }
         }
         let rest: f64 = a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum();
-        sums.iter().sum::<f64>() + rest
+        self.sum_lanes(sums) + rest
+    }
+
+    /// Bit `k` of the result is `test(block[k])`.
+    #[inline(always)]
+    pub fn mask<T: Copy>(self, block: &[T; 64], test: impl Fn(T) -> bool) -> u64 {
+        let mut bytes = [0u8; 64];
+        for index in 0..64 {
+            bytes[index] = if test(block[index]) { 0xFF } else { 0 };
+        }
+        #[cfg(target_arch = "x86_64")]
+        if let Some(simd) = self.avx512 {
+            return simd.avx512bw._mm512_movepi8_mask(pulp::cast(bytes));
+        }
+        let mut word = 0;
+        for (index, &quarter) in bytes.as_chunks::<16>().0.iter().enumerate() {
+            word |= u64::from(wide::u8x16::new(quarter).to_bitmask()) << (16 * index);
+        }
+        word
     }
 
     /// `target += factor * source`.
@@ -58,24 +91,15 @@ pub fn dispatch<R>(kernel: impl FnOnce(Unit) -> R) -> R {
         type Output = R;
         #[inline(always)]
         fn with_simd<S: Simd>(self, _: S) -> R {
-            (self.0)(Unit { fused: !S::IS_SCALAR })
+            (self.0)(Unit {
+                fused: !S::IS_SCALAR,
+                #[cfg(target_arch = "x86_64")]
+                // SAFETY: on x86 only V4 has vectors of eight floats, and `S` proves it is there.
+                avx512: (S::F64_LANES == 8).then(|| unsafe { pulp::x86::V4::new_unchecked() }),
+            })
         }
     }
     Arch::new().dispatch(Kernel(kernel))
-}
-
-/// Bit `k` of the result is `test(block[k])`.
-#[inline(always)]
-pub fn mask<T: Copy>(block: &[T; 64], test: impl Fn(T) -> bool) -> u64 {
-    let mut bytes = [0u8; 64];
-    for (byte, &item) in bytes.iter_mut().zip(block) {
-        *byte = if test(item) { 0xFF } else { 0 };
-    }
-    let mut word = 0;
-    for (index, &quarter) in bytes.as_chunks::<16>().0.iter().enumerate() {
-        word |= u64::from(wide::u8x16::new(quarter).to_bitmask()) << (16 * index);
-    }
-    word
 }
 
 /// The positions of the set bits, lowest first.

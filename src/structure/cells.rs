@@ -4,20 +4,16 @@ use super::PairTable;
 use crate::graph::Edge;
 
 /// cdt's SHD. With `double` it is the differing cells. Without, it is the pairs with a differing
-/// cell, plus a half for each differing diagonal cell.
+/// cell plus a half for each differing diagonal cell, and twice that is returned.
 #[inline]
-pub fn cdt_shd(table: &PairTable, double: bool) -> f64 {
+pub fn cdt_shd(table: &PairTable, double: bool) -> u64 {
     let [in_truth, in_estimate, in_both] = table.loops;
-    let loops = (in_truth + in_estimate - 2 * in_both) as f64;
-    let pairs: u64 = table
-        .entries()
-        .map(|(truth, estimate, count)| {
-            let [first, second] =
-                [0, 1].map(|cell| u64::from(truth.cells()[cell] != estimate.cells()[cell]));
-            count * if double { first + second } else { first | second }
-        })
-        .sum();
-    pairs as f64 + if double { loops } else { loops / 2.0 }
+    let mut total = in_truth + in_estimate - 2 * in_both;
+    table.entries().for_each(|(truth, estimate, count)| {
+        let [first, second] = [0, 1].map(|cell| u64::from(truth.cells()[cell] != estimate.cells()[cell]));
+        total += count * if double { first + second } else { 2 * (first | second) };
+    });
+    total
 }
 
 /// What NOTEARS and gCastle make their ratios from. An undirected estimated edge is one

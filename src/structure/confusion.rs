@@ -11,12 +11,11 @@ pub struct Confusion {
 impl Confusion {
     #[inline(always)]
     pub fn add(&mut self, in_truth: bool, in_estimate: bool, count: u64) {
-        match (in_truth, in_estimate) {
-            (true, true) => self.tp += count,
-            (false, false) => self.tn += count,
-            (false, true) => self.fp += count,
-            (true, false) => self.fn_ += count,
-        }
+        let share = |wanted: (bool, bool)| count * u64::from((in_truth, in_estimate) == wanted);
+        self.tp += share((true, true));
+        self.tn += share((false, false));
+        self.fp += share((false, true));
+        self.fn_ += share((true, false));
     }
 
     pub fn counts(self) -> [u64; 4] {

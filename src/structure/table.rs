@@ -5,8 +5,8 @@ use crate::graph::{Edge, Graph, Storage};
 use crate::matrix::Bits;
 use crate::runtime::{parallel, simd};
 
-/// Counting a pair of 64 × 64 tiles costs about as much as looking up this many edges.
-const EDGES_PER_TILE: usize = 64;
+/// Counting a pair of 64 × 64 tiles costs about as much as visiting this many set cells.
+const CELLS_PER_TILE: usize = 300;
 
 pub struct PairTable {
     pub size: usize,
@@ -37,9 +37,12 @@ impl PairTable {
             (truth.storage(), estimate.storage())
             && let (Some(true_edges), Some(estimated_edges)) =
                 (truth.plain_edges(), estimate.plain_edges())
-            && truth.count + estimate.count > EDGES_PER_TILE * blocks * (blocks + 1) / 2
         {
-            let counts = count_tiles(&truth.any, &estimate.any)?;
+            let counts = if truth.count + estimate.count > CELLS_PER_TILE * blocks * (blocks + 1) / 2 {
+                count_tiles(&truth.any, &estimate.any)?
+            } else {
+                truth.any.count_facing_cells(&estimate.any)
+            };
             for (cells, &count) in counts.iter().enumerate().skip(1) {
                 table.add(true_edges[cells / 4], estimated_edges[cells % 4], count);
             }
@@ -77,18 +80,8 @@ impl PairTable {
         let [by_truth, by_estimate] =
             parallel::both(truth.cost() > 200_000, sides, |(own, other)| {
                 let mut counts = [[0_u64; Edge::COUNT]; Edge::COUNT];
-                simd::dispatch(
-                    #[inline(always)]
-                    |_| {
-                        own.for_each_edge(
-                            #[inline(always)]
-                            |low, high, edge| {
-                                counts[edge.index()][other.edge(low, high).index()] += 1
-                            },
-                        )
-                    },
-                );
-                Ok(counts)
+            own.for_each_edge(#[inline(always)] |low, high, edge| counts[edge.index()][other.edge(low, high).index()] += 1);
+Ok(counts)
             })?;
         for own in 1..Edge::COUNT {
             for (other, &count) in by_truth[own].iter().enumerate().filter(|(_, count)| **count > 0)
@@ -101,8 +94,7 @@ impl PairTable {
     }
 }
 
-/// Counts the pairs by their four cells: the truth's cell and mirror, then the estimate's, as the
-/// bits of the index from high to low. Index 0 is not counted.
+/// The same as `Bits::count_facing_cells`, by popcounts, in time that goes with the size alone.
 #[inline]
 fn count_tiles(truth: &Bits, estimate: &Bits) -> Result<[u64; 16]> {
     let blocks = truth.size().div_ceil(64);

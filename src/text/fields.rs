@@ -15,7 +15,9 @@ pub struct Line<'a> {
 }
 
 pub fn lines(text: &str, first_number: usize) -> impl Iterator<Item = Line<'_>> {
-    (first_number..).zip(text.split('\n')).map(|(number, text)| Line { number, text })
+    let mut start = 0;
+    let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
+    ends.zip(first_number..).map(move |(end, number)| Line { number, text: &text[std::mem::replace(&mut start, end + 1)..end] })
 }
 
 impl<'a> Line<'a> {
@@ -62,6 +64,13 @@ impl<'a> Line<'a> {
                 }
             } else if at < bytes.len() || !spaced {
                 let start = at;
+                // Long numbers are skipped eight bytes at a time.
+                while !spaced
+                    && bytes.get(at + 1) != Some(&separator.0)
+                    && bytes[at..].first_chunk::<8>().is_some_and(|next| !next.iter().fold(false, |found, &byte| found | (byte == separator.0)))
+                {
+                    at += 8;
+                }
                 while at < bytes.len() && !is_separator(bytes[at]) {
                     at += 1;
                 }

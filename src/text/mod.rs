@@ -3,6 +3,7 @@
 
 mod columns;
 mod fields;
+mod names;
 
 pub use columns::{Column, Columns, parse_number};
 pub use fields::{Line, Separator, lines};

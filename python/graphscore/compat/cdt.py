@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from numpy import ndarray
 from numpy.typing import NDArray
 
 from .. import _core
@@ -14,6 +15,8 @@ from ._inputs import pair
 __all__ = ["SHD", "SHD_CPDAG", "SID", "SID_CPDAG", "get_CPDAG", "precision_recall"]
 
 _NAMES = ("target", "pred")
+# Multiplying is the quickest way to a NumPy scalar.
+_ONE, _HALF = np.int64(1), np.float64(0.5)
 
 
 def SHD(target: Any, pred: Any, double_for_anticausal: bool = True) -> Any:
@@ -25,11 +28,11 @@ def SHD(target: Any, pred: Any, double_for_anticausal: bool = True) -> Any:
     >>> int(SHD([[0, 1], [0, 0]], [[0, 0], [1, 0]]))
     2
     """
-    if not (type(target) is np.ndarray is type(pred)):
+    if not (type(target) is ndarray is type(pred)):
         target, pred, _ = pair(target, pred, _NAMES)
     if double_for_anticausal:
-        return np.int64(_core.cdt_shd(target, pred, True))
-    return np.float64(_core.cdt_shd(target, pred, False))
+        return _ONE * _core.cdt_shd(target, pred, True)
+    return _HALF * _core.cdt_shd(target, pred, False)
 
 
 def _cpdag(graph: Any, argument: str) -> Graph:

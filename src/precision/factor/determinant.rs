@@ -1,6 +1,6 @@
 //! The determinant from a factor's diagonal, in a form that cannot overflow.
 
-use crate::precision::difference::power_of_two_below;
+const FRACTION: u64 = (1 << 52) - 1;
 
 /// Its square root is `mantissa · 2^exponent`.
 #[derive(Clone, Copy)]
@@ -22,9 +22,9 @@ impl Determinant {
     ) -> Self {
         let mut determinant = Self { mantissa: 1.0, exponent: 0, sensitivity: 0.0, symmetric };
         for (pivot, root) in pivots.zip(roots) {
-            let product = determinant.mantissa * pivot;
-            determinant.mantissa = product / power_of_two_below(product);
-            determinant.exponent += (product.to_bits() >> 52) as i64 - 1023;
+            let bits = (determinant.mantissa * pivot).to_bits();
+            determinant.mantissa = f64::from_bits(bits & FRACTION | 1_f64.to_bits());
+            determinant.exponent += (bits >> 52) as i64 - 1023;
             determinant.sensitivity += (root / pivot).powi(2);
         }
         determinant

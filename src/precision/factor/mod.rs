@@ -110,6 +110,10 @@ impl Factor {
         self.head.backward(block);
     }
 
+    pub fn tail_size(&self) -> usize {
+        self.tail.size()
+    }
+
     /// Nanoseconds to solve for d columns.
     pub fn solve_cost(&self) -> f64 {
         let size = self.places.len();

@@ -4,8 +4,7 @@ use super::ROUNDING;
 use crate::error::Result;
 use crate::matrix::Dense;
 use crate::precision::linalg::Square;
-use crate::runtime::parallel;
-use ndarray::{ArrayViewMut2, s};
+use crate::runtime::{parallel, simd};
 
 const TILE: usize = 64;
 
@@ -16,41 +15,39 @@ pub fn load(dense: &Dense, roots: &[f64], symmetrise: bool, tail: &mut Square) -
     let side = TILE.min(size);
     // The tail is stored by columns. The symmetric part may be read whichever way is quicker.
     let lines = if symmetrise && !dense.is_column_major() { *dense } else { dense.transposed() };
-    let groups = tail.column_groups(TILE).zip((0..).step_by(TILE));
-    let verdicts = parallel::map_with(
-        size >= 400,
-        groups,
-        || Ok(vec![0.0; side * side]),
-        |mirrors, (mut group, first)| {
-            let mut symmetric = symmetrise;
-            for start in (if symmetrise { first } else { 0 }..size).step_by(TILE) {
-                let mut tile = group.slice_mut(s![.., start..size.min(start + TILE)]);
-                lines.copy_block((first, start), tile.view_mut());
-                if symmetrise {
-                    let (height, width) = tile.dim();
-                    let mirrors = &mut mirrors[..height * width];
-                    lines.transposed().copy_block(
-                        (first, start),
-                        ArrayViewMut2::from_shape((height, width), mirrors).expect("a tile"),
-                    );
-                    for ((cells, mirrors), root) in tile
-                        .rows_mut()
-                        .into_iter()
-                        .zip(mirrors.chunks_exact(width))
-                        .zip(&roots[first..])
-                    {
-                        let cells = cells.into_slice().expect("a column is contiguous");
-                        for ((cell, mirror), other_root) in
-                            cells.iter_mut().zip(mirrors).zip(&roots[start..])
-                        {
-                            symmetric &= (*cell - mirror).abs() <= ROUNDING * root * other_root;
-                            *cell += 0.5 * (mirror - *cell);
+    let (columns, stride) = tail.columns_mut();
+    let groups = columns.chunks_mut(TILE * stride).zip((0..).step_by(TILE));
+    let workspace = || Ok(vec![0.0; side * side]);
+    let verdicts =
+        parallel::map_with(size >= 400, groups, workspace, |mirrors, (group, first)| {
+            let height = group.len() / stride;
+            if !symmetrise {
+                lines.copy_rows(first, height, group, stride);
+                return Ok(false);
+            }
+            let mut symmetric = true;
+            for start in (first..size).step_by(TILE) {
+                let width = TILE.min(size - start);
+                lines.copy_block((first, start), (height, width), &mut group[start..], stride);
+                lines.transposed().copy_block((first, start), (height, width), mirrors, width);
+                let lines = group[start..].chunks_mut(stride).zip(mirrors.chunks_exact(width));
+                simd::dispatch(
+                    #[inline(always)]
+                    |_| {
+                        for ((cells, mirrors), root) in lines.zip(&roots[first..first + height]) {
+                            let mut agree = true;
+                            for ((cell, mirror), other_root) in
+                                cells.iter_mut().zip(mirrors).zip(&roots[start..])
+                            {
+                                agree &= (*cell - mirror).abs() <= ROUNDING * root * other_root;
+                                *cell += 0.5 * (mirror - *cell);
+                            }
+                            symmetric &= agree;
                         }
-                    }
-                }
+                    },
+                );
             }
             Ok(symmetric)
-        },
-    )?;
+        })?;
     Ok(verdicts.into_iter().all(|symmetric| symmetric))
 }
