@@ -60,14 +60,13 @@ def compare_graphs_many(
         keep=_keep_graph,
         size_of=lambda graph: graph.native.size,
     )
-    # It grows in place, where joining the chunks at the end would double the memory.
-    counts = bytearray()
+    counts: bytearray | memoryview = bytearray()
     notes: dict[int, dict[str, str]] = {}
     for chunk in rows.chunks(progress):
         truths, graphs, labels = _native_rows(rows, chunk, nodes)
         with rows.naming(chunk.start):
             found, reasons = _core.compare_graphs_many(truths, graphs, level, distances, labels)
-        counts += found.data
+        counts = _appended(counts, found)
         for row, distance, reason in reasons:
             notes.setdefault(chunk.start + row, {})[distances[distance]] = reason
 
@@ -81,6 +80,15 @@ def compare_graphs_many(
             ordered_pairs = sum(stored[f"arrowheads_{count}"] for count in COUNTS)
             stored[f"{name}_fraction"] = stored[name] / ordered_pairs
     return Table(stored, rows.labels, notes)
+
+
+def _appended(buffer: bytearray | memoryview, chunk: NDArray[Any]) -> bytearray | memoryview:
+    """The buffer grows in place, where joining the chunks at the end would double the memory."""
+    if not len(buffer):
+        return chunk.data
+    grown = buffer if isinstance(buffer, bytearray) else bytearray(buffer)
+    grown += chunk.data
+    return grown
 
 
 def _keep_graph(estimate: Any) -> Any:
@@ -150,14 +158,14 @@ def compare_precision_many(
     def job(truth: Precision, estimate: Any) -> Job:
         return make_job(truth, estimate, threshold, _NAMES)
 
-    numbers = bytearray()
+    numbers: bytearray | memoryview = bytearray()
     notes: dict[int, dict[str, str]] = {}
     for start, truths, matrices in rows.chunks(progress):
         jobs = rows.convert(job, start, cycle(truths), matrices)
         with rows.naming(start):
             found = _core.compare_precision_many(jobs, wanted)
         # Counts are below 2**53, so floats hold them exactly.
-        numbers += np.array([losses + counts for losses, counts, _ in found]).data
+        numbers = _appended(numbers, np.array([losses + counts for losses, counts, _ in found]))
         notes |= {start + row: {"kl": INDEFINITE} for row, scores in enumerate(found) if scores[2]}
 
     columns = np.frombuffer(numbers, np.float64).reshape(-1, 8).T

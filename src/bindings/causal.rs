@@ -62,7 +62,9 @@ pub fn aid(
         labels,
         |cost| 256 * cost,
         |side, graph| validate(graph, distance.dags_only, signature.names[side]),
-        |_, [truth, estimate]| Ok((causal::aid(&truth, &estimate, distance.adjustment)?, truth.size())),
+        |_, [truth, estimate]| {
+            Ok((causal::aid(&truth, &estimate, distance.adjustment)?, truth.size()))
+        },
     )
 }
 
@@ -81,6 +83,8 @@ pub fn sid_bounds(
         // Even a small clique can take long.
         |_| usize::MAX,
         |side, graph| validate(graph, side == 0, signature.names[side]),
-        |_, [truth, estimate]| causal::sid_bounds(&truth, &estimate, signature.names[1]).map(Into::into),
+        |_, [truth, estimate]| {
+            causal::sid_bounds(&truth, &estimate, signature.names[1]).map(Into::into)
+        },
     )
 }

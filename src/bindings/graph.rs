@@ -228,18 +228,22 @@ impl Signature<'_> {
         prepare: impl Fn(usize, &graph::Graph) -> Result<P> + Sync,
         measure: impl FnOnce([&graph::Graph; 2], [P; 2]) -> Result<R> + Send,
     ) -> PyResult<R> {
-        let (truth, estimate) = (Argument::new(graphs[0], self.names[0])?, Argument::new(graphs[1], self.names[1])?);
+        let (truth, estimate) =
+            (Argument::new(graphs[0], self.names[0])?, Argument::new(graphs[1], self.names[1])?);
         let sources = [truth.source(), estimate.source()];
         let costs = [sources[0].cost(), sources[1].cost()];
         run(graphs[0].py(), cost(costs[0] + costs[1]), labels, || {
             check_sizes((self.names[0], sources[0].size()), (self.names[1], sources[1].size()))?;
             // A large dense matrix is worth all the threads by itself.
-            let is_alone = |side: usize| costs[side] > 500_000 && matches!(sources[side], Source::Matrix(Matrix::Dense(_)));
+            let is_alone = |side: usize| {
+                costs[side] > 500_000 && matches!(sources[side], Source::Matrix(Matrix::Dense(_)))
+            };
             let side_by_side = (0..2).all(|side| costs[side] > 30_000 && !is_alone(side));
-            let [(truth, first), (estimate, second)] = parallel::both(side_by_side, [0, 1], |side| {
-                let graph = sources[side].read(&self.readings[side], self.names[side])?;
-                prepare(side, &graph).map(|prepared| (graph, prepared))
-            })?;
+            let [(truth, first), (estimate, second)] =
+                parallel::both(side_by_side, [0, 1], |side| {
+                    let graph = sources[side].read(&self.readings[side], self.names[side])?;
+                    prepare(side, &graph).map(|prepared| (graph, prepared))
+                })?;
             measure([&truth, &estimate], [first, second])
         })
     }
@@ -253,6 +257,12 @@ impl Signature<'_> {
         cost: impl FnOnce(usize) -> usize,
         measure: impl FnOnce(&graph::Graph, &graph::Graph) -> Result<R> + Send,
     ) -> PyResult<R> {
-        self.call(graphs, labels, cost, |_, _| Ok(()), |[truth, estimate], _| measure(truth, estimate))
+        self.call(
+            graphs,
+            labels,
+            cost,
+            |_, _| Ok(()),
+            |[truth, estimate], _| measure(truth, estimate),
+        )
     }
 }

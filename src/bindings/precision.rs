@@ -169,7 +169,10 @@ pub fn compare_precision_many<'py>(
             scores => Ok(scores.map(row)),
         };
         // The first runs alone, so that a shared truth is factored once and with every thread.
-        let (first, rest) = tasks.split_at(tasks.len().min(1));
+        let is_unfactored = |(sources, request): &([Source; 2], Request)| {
+            (request.kl || request.quadratic) && matches!(sources[0], Source::Prepared(truth) if !truth.is_factored())
+        };
+        let (first, rest) = tasks.split_at(usize::from(tasks.first().is_some_and(is_unfactored)));
         let mut rows = parallel::map(false, first, attempt)?;
         if rows.iter().all(Result::is_ok) {
             rows.extend(parallel::map(

@@ -46,7 +46,11 @@ fn at_level<P: Send, R: Send>(
         |cost| cost_at(level, cost),
         |_, graph| Ok((inspect(graph)?, graph.changed_at(level)?.map(Box::new))),
         |given, [(first, truth), (second, estimate)]| {
-            measure(truth.as_deref().unwrap_or(given[0]), estimate.as_deref().unwrap_or(given[1]), [first, second])
+            measure(
+                truth.as_deref().unwrap_or(given[0]),
+                estimate.as_deref().unwrap_or(given[1]),
+                [first, second],
+            )
         },
     )
 }
@@ -54,10 +58,15 @@ fn at_level<P: Send, R: Send>(
 /// The SHD, and how much of it is reversals.
 #[pyfunction]
 pub fn shd(truth: &Bound<PyAny>, estimate: &Bound<PyAny>, level: &str) -> PyResult<(u64, u64)> {
-    at_level([truth, estimate], level, |_| Ok(()), |truth, estimate, _| {
-        let counts = MarkCounts::new(&PairTable::new(truth, estimate)?);
-        Ok((counts.shd(), counts.reversed))
-    })
+    at_level(
+        [truth, estimate],
+        level,
+        |_| Ok(()),
+        |truth, estimate, _| {
+            let counts = MarkCounts::new(&PairTable::new(truth, estimate)?);
+            Ok((counts.shd(), counts.reversed))
+        },
+    )
 }
 
 #[pyfunction]
@@ -70,13 +79,27 @@ pub fn compare_graphs(truth: &Bound<PyAny>, estimate: &Bound<PyAny>, level: &str
 /// How many are in the truth, in the estimate, and in both.
 #[pyfunction]
 pub fn v_structures(truth: &Bound<PyAny>, estimate: &Bound<PyAny>) -> PyResult<[u64; 3]> {
-    Signature::NATIVE.call_directly([truth, estimate], None, |cost| 16 * cost, structure::v_structures)
+    Signature::NATIVE.call_directly(
+        [truth, estimate],
+        None,
+        |cost| 16 * cost,
+        structure::v_structures,
+    )
 }
 
 /// Five numbers for each pair; see `structure::edge_diff`.
 #[pyfunction]
-pub fn edge_diff<'py>(truth: &Bound<'py, PyAny>, estimate: &Bound<'py, PyAny>, level: &str) -> PyResult<Bound<'py, PyArray1<u32>>> {
-    let rows = at_level([truth, estimate], level, |_| Ok(()), |truth, estimate, _| structure::edge_diff(truth, estimate))?;
+pub fn edge_diff<'py>(
+    truth: &Bound<'py, PyAny>,
+    estimate: &Bound<'py, PyAny>,
+    level: &str,
+) -> PyResult<Bound<'py, PyArray1<u32>>> {
+    let rows = at_level(
+        [truth, estimate],
+        level,
+        |_| Ok(()),
+        |truth, estimate, _| structure::edge_diff(truth, estimate),
+    )?;
     Ok(PyArray1::from_vec(truth.py(), rows.into_flattened()))
 }
 

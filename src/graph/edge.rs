@@ -84,7 +84,11 @@ impl Edge {
         table[0] = [false; 2];
         while code < 9 {
             let (first, second) = (code / 3, code % 3);
-            table[1 + code as usize] = if arrowheads { [first == ARROW, second == ARROW] } else { [second >= first, first >= second] };
+            table[1 + code as usize] = if arrowheads {
+                [first == ARROW, second == ARROW]
+            } else {
+                [second >= first, first >= second]
+            };
             code += 1;
         }
         table

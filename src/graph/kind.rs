@@ -42,7 +42,8 @@ impl Graph {
     fn is_dag_by_bits(&self) -> Option<bool> {
         let Storage::Planes(planes) = &self.storage else { return None };
         planes.plain_edges().filter(|edges| edges[1].is_arc())?;
-        (256 * planes.count >= self.size().pow(2) || self.size() <= 256).then(|| planes.any.is_acyclic())
+        (256 * planes.count >= self.size().pow(2) || self.size() <= 256)
+            .then(|| planes.any.is_acyclic())
     }
 
     pub fn is_dag(&self) -> Result<bool> {

@@ -95,9 +95,9 @@ impl Graph {
         memory::require(size_of::<Link>() * self.edge_bound(), "a list of edges")?;
         let mut links = Vec::with_capacity(self.edge_bound());
         self.for_each_edge(
-                    #[inline(always)]
-                    |low, high, edge| links.push((low as u32, high as u32, edge)),
-                );
+            #[inline(always)]
+            |low, high, edge| links.push((low as u32, high as u32, edge)),
+        );
         Ok(links)
     }
 

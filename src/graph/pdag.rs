@@ -19,25 +19,25 @@ impl Pdag {
         let (mut arcs, mut undirected) = (Vec::with_capacity(graph.edge_bound()), Vec::new());
         let mut fault = graph.loops().first().map(|&node| Fault::Cycle(vec![node as usize]));
         graph.for_each_edge(
-                    #[inline(always)]
-                    |low, high, edge| {
-                        let (a, b) = (low as u32, high as u32);
-                        if edge.is_arc() {
-                            arcs.push(std::hint::select_unpredictable(
-                                edge == Edge::FORWARD,
-                                (a, b),
-                                (b, a),
-                            ));
-                        } else if edge == Edge::UNDIRECTED {
-                            undirected.push((a, b));
-                        } else if fault.is_none() {
-                            fault = Some(match edge {
-                                Edge::TWO_CYCLE => Fault::Cycle(vec![low, high]),
-                                _ => Fault::WrongEdge(low, edge, high, wanted),
-                            });
-                        }
-                    },
-                );
+            #[inline(always)]
+            |low, high, edge| {
+                let (a, b) = (low as u32, high as u32);
+                if edge.is_arc() {
+                    arcs.push(std::hint::select_unpredictable(
+                        edge == Edge::FORWARD,
+                        (a, b),
+                        (b, a),
+                    ));
+                } else if edge == Edge::UNDIRECTED {
+                    undirected.push((a, b));
+                } else if fault.is_none() {
+                    fault = Some(match edge {
+                        Edge::TWO_CYCLE => Fault::Cycle(vec![low, high]),
+                        _ => Fault::WrongEdge(low, edge, high, wanted),
+                    });
+                }
+            },
+        );
         if let Some(fault) = fault {
             return Err(fault.of(argument));
         }

@@ -64,10 +64,7 @@ impl Graph {
 
     #[inline]
     fn from_planes(planes: Planes) -> Self {
-        let nodes = 0..planes.any.size();
-        let loops =
-            nodes.filter(|&node| planes.any.get(node, node)).map(|node| node as u32).collect();
-        Self { storage: Storage::Planes(planes), loops }
+        Self { loops: planes.any.diagonal(), storage: Storage::Planes(planes) }
     }
 
     /// From the cells that are edges; a mutual pair is undirected.

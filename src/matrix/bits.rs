@@ -55,55 +55,62 @@ impl Bits {
         self.words[index / 64] |= 1 << (index % 64);
     }
 
+    /// The nodes whose cell on the diagonal is set.
+    #[inline]
+    pub fn diagonal(&self) -> Vec<u32> {
+        let cell = |node: usize| self.words[node * (self.size + 1) / 64] >> (node * (self.size + 1) % 64) & 1;
+        // There are usually none, which a loop with no branch finds out soonest.
+        let count = (0..self.size).map(cell).sum::<u64>() as usize;
+        (0..self.size).filter(|&node| cell(node) != 0).take(count).map(|node| node as u32).collect()
+    }
+
     /// Visits the cells that are set in any of `all`, which have this size, until `visit` breaks.
     /// It gets the stored line, the place in it, and each one's bit.
     #[inline(always)]
     fn try_for_each_stored<const N: usize, B>(
+        unit: Unit,
         all: [&Self; N],
         mut visit: impl FnMut(usize, usize, [u64; N]) -> ControlFlow<B>,
     ) -> Option<B> {
         let (size, length) = (all[0].size, all[0].words.len());
         // Multiplying by this divides by the size, exactly while index · size < 2⁶⁴.
         let reciprocal = u128::from((u64::MAX / size.max(1) as u64).wrapping_add(1));
-        simd::dispatch(
-            #[inline(always)]
-            |unit| {
-                for first in (0..length).step_by(64) {
-                    let mut occupied = 0;
-                    for bits in all {
-                        occupied |= match bits.words[first..].first_chunk() {
-                            Some(words) => unit.mask(words, |word| word != 0),
-                            None => u64::MAX >> (first + 64 - length),
-                        };
-                    }
-                    for word in set_bits(occupied).map(|word| first + word) {
-                        let words: [u64; N] = std::array::from_fn(|which| all[which].words[word]);
-                        for bit in set_bits(words.iter().fold(0, |any, word| any | word)) {
-                            let index = word * 64 + bit;
-                            let line = ((index as u128 * reciprocal) >> 64) as usize;
-                            let cells = std::array::from_fn(|which| words[which] >> bit & 1);
-                            if let ControlFlow::Break(found) = visit(line, index - line * size, cells) {
-                                return Some(found);
-                            }
-                        }
+        for first in (0..length).step_by(64) {
+            let mut occupied = 0;
+            for bits in all {
+                occupied |= match bits.words[first..].first_chunk() {
+                    Some(words) => unit.mask(words, |word| word != 0),
+                    None => u64::MAX >> (first + 64 - length),
+                };
+            }
+            for word in set_bits(occupied).map(|word| first + word) {
+                let words: [u64; N] = std::array::from_fn(|which| all[which].words[word]);
+                for bit in set_bits(words.iter().fold(0, |any, word| any | word)) {
+                    let index = word * 64 + bit;
+                    let line = ((index as u128 * reciprocal) >> 64) as usize;
+                    let cells = std::array::from_fn(|which| words[which] >> bit & 1);
+                    if let ControlFlow::Break(found) = visit(line, index - line * size, cells) {
+                        return Some(found);
                     }
                 }
-                None
-            },
-        )
+            }
+        }
+        None
     }
 
     /// Visits the set cells in stored order, as row and column, until `visit` breaks.
     #[inline(always)]
-    pub fn try_for_each<B>(&self, mut visit: impl FnMut(usize, usize) -> ControlFlow<B>) -> Option<B> {
-        Self::try_for_each_stored(
-            [self],
-            #[inline(always)]
-            |line, place, _| {
-                let (row, column) = if self.by_column { (place, line) } else { (line, place) };
+    pub fn try_for_each<B>(
+        &self,
+        mut visit: impl FnMut(usize, usize) -> ControlFlow<B>,
+    ) -> Option<B> {
+        simd::dispatch(#[inline(always)] |unit| {
+            let by_column = self.by_column;
+            Self::try_for_each_stored(unit, [self], #[inline(always)] |line, place, _| {
+                let (row, column) = if by_column { (place, line) } else { (line, place) };
                 visit(row, column)
-            },
-        )
+            })
+        })
     }
 
     #[inline(always)]
@@ -121,21 +128,24 @@ impl Bits {
     /// other's, as the bits of the index from high to low. Index 0 is not counted. The time goes
     /// with the number of set cells.
     pub fn count_facing_cells(&self, other: &Self) -> [u64; 16] {
-        let size = self.size;
-        let stored = |bits: &Self, index: usize| bits.words[index / 64] >> (index % 64) & 1;
-        let mut seen = [0; 32];
-        Self::try_for_each_stored::<2, ()>(
-            [self, other],
-            #[inline(always)]
-            |line, place, [ours, theirs]| {
+        let seen = simd::dispatch(#[inline(always)] |unit| {
+            let (size, our_words) = (self.size, &self.words[..]);
+            let their_words = &other.words[..our_words.len()];
+            let mut seen = [0; 32];
+            Self::try_for_each_stored::<2, ()>(unit, [self, other], #[inline(always)] |line, place, [ours, theirs]| {
                 let mirror = place * size + line;
-                let cells = ours << 3 | stored(self, mirror) << 2 | theirs << 1 | stored(other, mirror);
+                let at_mirror = |words: &[u64]| words[mirror / 64] >> (mirror % 64) & 1;
+                let cells = ours << 3 | at_mirror(our_words) << 2 | theirs << 1 | at_mirror(their_words);
                 seen[(usize::from(line >= place) << 4 | cells as usize) % 32] += 1;
                 ControlFlow::Continue(())
-            },
-        );
-        let swapped = |cells: usize, which: usize| cells & !which | (cells >> 1 & 0b0101 | cells << 1 & 0b1010) & which;
-        let by_column = 0b1100 * usize::from(self.by_column) + 0b0011 * usize::from(other.by_column);
+            });
+            seen
+        });
+        let swapped = |cells: usize, which: usize| {
+            cells & !which | (cells >> 1 & 0b0101 | cells << 1 & 0b1010) & which
+        };
+        let by_column =
+            0b1100 * usize::from(self.by_column) + 0b0011 * usize::from(other.by_column);
         let mut counts = [0; 16];
         for cells in 1..16 {
             // From below the diagonal come only the pairs that have nothing above it.
@@ -178,7 +188,10 @@ impl Bits {
     pub fn is_acyclic(&self) -> bool {
         let blocks = self.size.div_ceil(64);
         if blocks == 1 {
-            return simd::dispatch(#[inline(always)] |unit| self.small_is_acyclic(unit));
+            return simd::dispatch(
+                #[inline(always)]
+                |unit| self.small_is_acyclic(unit),
+            );
         }
         let (mut unfinished, mut on_path) = (vec![u64::MAX; blocks], vec![0_u64; blocks]);
         let mut path = Vec::new();

@@ -111,7 +111,8 @@ fn pack_cells<T: Number>(cells: &[T], threshold: f64, first: usize, words: &mut 
             if !rest.is_empty() {
                 let mut padded = [T::default(); 64];
                 padded[..rest.len()].copy_from_slice(rest);
-                let word = pack_block(unit, &padded, threshold, first + 64 * blocks.len(), &mut seen);
+                let word =
+                    pack_block(unit, &padded, threshold, first + 64 * blocks.len(), &mut seen);
                 words[blocks.len()] = word & u64::MAX >> (64 - rest.len());
                 seen.count += words[blocks.len()].count_ones() as usize;
             }
@@ -121,7 +122,13 @@ fn pack_cells<T: Number>(cells: &[T], threshold: f64, first: usize, words: &mut 
 }
 
 #[inline(always)]
-fn pack_block<T: Number>(unit: Unit, block: &[T; 64], threshold: f64, first: usize, seen: &mut Seen) -> u64 {
+fn pack_block<T: Number>(
+    unit: Unit,
+    block: &[T; 64],
+    threshold: f64,
+    first: usize,
+    seen: &mut Seen,
+) -> u64 {
     let nonzero = unit.mask(block, T::is_nonzero);
     if nonzero != 0 && nonzero != unit.mask(block, T::is_one) {
         seen.not_binary = true;

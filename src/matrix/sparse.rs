@@ -73,8 +73,8 @@ impl Sparse {
         memory::require(24 * nonzero.count, "a list of edges")?;
         let mut entries = Vec::with_capacity(nonzero.count);
         nonzero.bits.for_each(|row, column| {
-                    entries.push((row as u32, (column as u32, dense.get(row, column))))
-                });
+            entries.push((row as u32, (column as u32, dense.get(row, column))))
+        });
         Ok(Self { rows: Lists::group(dense.size(), entries.iter().copied())? })
     }
 

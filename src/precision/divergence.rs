@@ -124,10 +124,10 @@ impl<'a> Product<'a> {
                     let (mut trace, mut squares) = (0.0, [0.0; WIDTH]);
                     for (column, &place) in places.iter().enumerate() {
                         let cells = gather(unit, columns.of(column), panel);
-                        squares = std::array::from_fn(|lane| {
-                            unit.mul_add(cells[lane], cells[lane], squares[lane])
-                        });
-                        if place as usize / WIDTH == index {
+                        for lane in 0..WIDTH {
+    squares[lane] = unit.mul_add(cells[lane], cells[lane], squares[lane]);
+}
+if place as usize / WIDTH == index {
                             trace += columns
                                 .of(column)
                                 .iter()

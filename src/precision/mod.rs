@@ -85,7 +85,7 @@ fn add_losses(
     }
     // The estimate's factor is dropped before the difference is made, so they never share memory.
     let wanted = [
-        (solves && truth.factor.get().is_none()).then_some((truth, size)),
+        (solves && !truth.is_factored()).then_some((truth, size)),
         request.kl.then_some((estimate, 0)),
     ];
     let side_by_side = size >= 120 && wanted.iter().all(Option::is_some);

@@ -59,6 +59,10 @@ impl<'a> Operand<'a> {
         self.diagonal.len()
     }
 
+    pub fn is_factored(&self) -> bool {
+        self.factor.get().is_some()
+    }
+
     pub fn is_sparse(&self) -> bool {
         matches!(self.cells, Cells::Sparse { .. })
     }

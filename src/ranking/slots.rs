@@ -94,7 +94,9 @@ impl Cuts {
                 let mut padded = [self.zero; 64];
                 padded[..rest.len()].copy_from_slice(rest);
                 for block in blocks.iter().chain([&padded]) {
-                    for key in set_bits(unit.mask(block, |key| key != self.zero)).map(|bit| block[bit]) {
+                    for key in
+                        set_bits(unit.mask(block, |key| key != self.zero)).map(|bit| block[bit])
+                    {
                         slots[self.slot(key)].merge(Slot { count: 1, top: key });
                     }
                 }

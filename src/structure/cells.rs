@@ -10,7 +10,8 @@ pub fn cdt_shd(table: &PairTable, double: bool) -> u64 {
     let [in_truth, in_estimate, in_both] = table.loops;
     let mut total = in_truth + in_estimate - 2 * in_both;
     table.entries().for_each(|(truth, estimate, count)| {
-        let [first, second] = [0, 1].map(|cell| u64::from(truth.cells()[cell] != estimate.cells()[cell]));
+        let [first, second] =
+            [0, 1].map(|cell| u64::from(truth.cells()[cell] != estimate.cells()[cell]));
         total += count * if double { first + second } else { 2 * (first | second) };
     });
     total

@@ -11,8 +11,9 @@ const CELLS_PER_TILE: usize = 300;
 pub struct PairTable {
     pub size: usize,
     counts: [[u64; Edge::COUNT]; Edge::COUNT],
-    /// For each true edge, the estimated edges that have a count, one bit for each.
-    occupied: [u16; Edge::COUNT],
+    /// One bit for each count that is not zero.
+    occupied: u128,
+    total: u64,
     /// Self-loops in the truth, in the estimate, and in both.
     pub loops: [u64; 3],
 }
@@ -29,7 +30,8 @@ impl PairTable {
         let mut table = Self {
             size,
             counts: Default::default(),
-            occupied: Default::default(),
+            occupied: 0,
+total: 0,
             loops: [truth.loops().len(), estimate.loops().len(), shared].map(|count| count as u64),
         };
         let blocks = size.div_ceil(64);
@@ -38,19 +40,19 @@ impl PairTable {
             && let (Some(true_edges), Some(estimated_edges)) =
                 (truth.plain_edges(), estimate.plain_edges())
         {
-            let counts = if truth.count + estimate.count > CELLS_PER_TILE * blocks * (blocks + 1) / 2 {
-                count_tiles(&truth.any, &estimate.any)?
-            } else {
-                truth.any.count_facing_cells(&estimate.any)
-            };
+            let counts =
+                if truth.count + estimate.count > CELLS_PER_TILE * blocks * (blocks + 1) / 2 {
+                    count_tiles(&truth.any, &estimate.any)?
+                } else {
+                    truth.any.count_facing_cells(&estimate.any)
+                };
             for (cells, &count) in counts.iter().enumerate().skip(1) {
                 table.add(true_edges[cells / 4], estimated_edges[cells % 4], count);
             }
         } else {
             table.look_up(truth, estimate)?;
         }
-        let joined: u64 = table.entries().map(|(.., count)| count).sum();
-        table.add(Edge::NONE, Edge::NONE, table.pairs() - joined);
+        table.add(Edge::NONE, Edge::NONE, table.pairs() - table.total);
         Ok(table)
     }
 
@@ -61,16 +63,19 @@ impl PairTable {
     #[inline(always)]
     fn add(&mut self, truth: Edge, estimate: Edge, count: u64) {
         self.counts[truth.index()][estimate.index()] += count;
-        self.occupied[truth.index()] |= u16::from(count > 0) << estimate.index();
+self.total += count;
+        self.occupied |= u128::from(count > 0) << (truth.index() * Edge::COUNT + estimate.index());
     }
 
     /// Each true edge and estimated edge that some pairs have, with their number.
     #[inline(always)]
     pub fn entries(&self) -> impl Iterator<Item = (Edge, Edge, u64)> {
-        (0..Edge::COUNT).flat_map(move |truth| {
-            simd::set_bits(self.occupied[truth].into()).map(move |estimate| {
-                (Edge::from_index(truth), Edge::from_index(estimate), self.counts[truth][estimate])
-            })
+        let mut left = self.occupied;
+        std::iter::from_fn(move || {
+            let index = (left != 0).then(|| left.trailing_zeros() as usize)?;
+            left &= left - 1;
+            let (truth, estimate) = (index / Edge::COUNT, index % Edge::COUNT);
+            Some((Edge::from_index(truth), Edge::from_index(estimate), self.counts[truth][estimate]))
         })
     }
 
@@ -80,8 +85,11 @@ impl PairTable {
         let [by_truth, by_estimate] =
             parallel::both(truth.cost() > 200_000, sides, |(own, other)| {
                 let mut counts = [[0_u64; Edge::COUNT]; Edge::COUNT];
-            own.for_each_edge(#[inline(always)] |low, high, edge| counts[edge.index()][other.edge(low, high).index()] += 1);
-Ok(counts)
+                own.for_each_edge(
+                    #[inline(always)]
+                    |low, high, edge| counts[edge.index()][other.edge(low, high).index()] += 1,
+                );
+                Ok(counts)
             })?;
         for own in 1..Edge::COUNT {
             for (other, &count) in by_truth[own].iter().enumerate().filter(|(_, count)| **count > 0)

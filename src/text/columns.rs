@@ -51,29 +51,41 @@ fn parse_plain_number(field: &str) -> Option<f64> {
 #[cold]
 fn parse_other_number(field: &str) -> Option<f64> {
     let truth = ["false", "true"].iter().position(|word| field.eq_ignore_ascii_case(word));
-    truth.map(|value| value as f64).or_else(|| field.replacen(',', ".", 1).replace('\u{2212}', "-").trim().parse().ok())
+    truth
+        .map(|value| value as f64)
+        .or_else(|| field.replacen(',', ".", 1).replace('\u{2212}', "-").trim().parse().ok())
 }
 
 impl<'a> Columns<'a> {
     /// Reads `text`, which starts at line `first_line`. Blank rows and `# ` comments are skipped.
-    pub fn read(text: &'a str, first_line: usize, separator: Separator, layout: &[Column]) -> Result<Self> {
-        memory::require(16 * text.len(), WHAT)?;
+    pub fn read(
+        text: &'a str,
+        first_line: usize,
+        separator: Separator,
+        layout: &[Column],
+    ) -> Result<Self> {
+        memory::require(16 * text.len() + (40 << 20), WHAT)?;
         let (mut rest, mut line) = (text, first_line);
         let chunks = std::iter::from_fn(|| {
             let tail = rest.as_bytes().get(TASK_BYTES..).unwrap_or_default();
             let chunk;
-            (chunk, rest) = rest.split_at(memchr::memchr(b'\n', tail).map_or(rest.len(), |at| TASK_BYTES + at + 1));
+            (chunk, rest) = rest
+                .split_at(memchr::memchr(b'\n', tail).map_or(rest.len(), |at| TASK_BYTES + at + 1));
             let start = line;
             line += memchr::memchr_iter(b'\n', chunk.as_bytes()).count();
             (!chunk.is_empty()).then_some((chunk, start))
         });
-        let needed = layout.iter().rposition(|&column| column != Column::Ignored).map_or(0, |last| last + 1);
+        let needed =
+            layout.iter().rposition(|&column| column != Column::Ignored).map_or(0, |last| last + 1);
         let parts = parallel::map(text.len() > TASK_BYTES, chunks, |(chunk, line)| {
             let mut part = Part::default();
-            lines(chunk, line).try_for_each(|line| part.add_row(line, separator, layout, needed))?;
+            lines(chunk, line)
+                .try_for_each(|line| part.add_row(line, separator, layout, needed))?;
             Ok(part)
         })?;
-        if let (Some(point), Some(comma)) = (parts.iter().find_map(|part| part.point), parts.iter().find_map(|part| part.comma)) {
+        if let (Some(point), Some(comma)) =
+            (parts.iter().find_map(|part| part.point), parts.iter().find_map(|part| part.comma))
+        {
             return Err(comma.error(format!(
                 "a number has a comma, but on line {} one has a decimal point; write all numbers \
                  one way, with no thousands separator",
@@ -96,35 +108,51 @@ impl<'a> Columns<'a> {
 impl<'a> Part<'a> {
     /// A row must have its first `needed` fields.
     #[inline(always)]
-    fn add_row(&mut self, line: Line<'a>, separator: Separator, layout: &[Column], needed: usize) -> Result<()> {
+    fn add_row(
+        &mut self,
+        line: Line<'a>,
+        separator: Separator,
+        layout: &[Column],
+        needed: usize,
+    ) -> Result<()> {
         let is_blank = |byte| matches!(byte, b' ' | b'\t' | b'"') || byte == separator.0;
         if line.text.starts_with("# ") || line.text.bytes().all(is_blank) {
             return Ok(());
         }
         let (mut count, mut filled) = (0, 0);
-        line.for_each_field(separator, #[inline(always)] |field| {
-            let column = layout.get(count).copied().unwrap_or(Column::Ignored);
-            count += 1;
-            filled = if field.is_empty() { filled } else { count };
-            match column {
-                Column::Name if !field.is_empty() => self.names.push(field),
-                Column::Number => {
-                    let number = parse_plain_number(&field).or_else(|| {
-                        self.comma = self.comma.or(field.contains(',').then_some(line));
-                        parse_other_number(&field)
-                    });
-                    let number = number.filter(|number| number.is_finite());
-                    self.numbers.push(number.ok_or_else(|| wrong_field(line, count, &field, "a finite number"))?);
-                    if field.len() > 1 && self.point.is_none() && field.contains('.') {
-                        self.point = Some(line);
+        line.for_each_field(
+            separator,
+            #[inline(always)]
+            |field| {
+                let column = layout.get(count).copied().unwrap_or(Column::Ignored);
+                count += 1;
+                filled = if field.is_empty() { filled } else { count };
+                match column {
+                    Column::Name if !field.is_empty() => self.names.push(field),
+                    Column::Number => {
+                        let number = parse_plain_number(&field).or_else(|| {
+                            self.comma = self.comma.or(field.contains(',').then_some(line));
+                            parse_other_number(&field)
+                        });
+                        let number = number.filter(|number| number.is_finite());
+                        self.numbers.push(
+                            number.ok_or_else(|| {
+                                wrong_field(line, count, &field, "a finite number")
+                            })?,
+                        );
+                        if field.len() > 1 && self.point.is_none() && field.contains('.') {
+                            self.point = Some(line);
+                        }
                     }
+                    Column::Name => return Err(wrong_field(line, count, &field, "a name")),
+                    Column::Empty if !field.is_empty() => {
+                        return Err(wrong_field(line, count, &field, "empty, as in the other rows"));
+                    }
+                    Column::Empty | Column::Ignored => {}
                 }
-                Column::Name => return Err(wrong_field(line, count, &field, "a name")),
-                Column::Empty if !field.is_empty() => return Err(wrong_field(line, count, &field, "empty, as in the other rows")),
-                Column::Empty | Column::Ignored => {}
-            }
-            Ok(())
-        })?;
+                Ok(())
+            },
+        )?;
         if count < needed || filled > layout.len() {
             return Err(line.error(format!("expected {} fields, found {filled}", layout.len())));
         }
@@ -135,6 +163,10 @@ impl<'a> Part<'a> {
 
 #[cold]
 fn wrong_field(line: Line, position: usize, field: &str, wanted: &str) -> crate::error::Error {
-    let found = if field.is_empty() { "empty".into() } else { format!("{:?}", field.chars().take(40).collect::<String>()) };
+    let found = if field.is_empty() {
+        "empty".into()
+    } else {
+        format!("{:?}", field.chars().take(40).collect::<String>())
+    };
     line.error(format!("field {position} is {found}; it must be {wanted}"))
 }

@@ -17,7 +17,10 @@ pub struct Line<'a> {
 pub fn lines(text: &str, first_number: usize) -> impl Iterator<Item = Line<'_>> {
     let mut start = 0;
     let ends = memchr::memchr_iter(b'\n', text.as_bytes()).chain([text.len()]);
-    ends.zip(first_number..).map(move |(end, number)| Line { number, text: &text[std::mem::replace(&mut start, end + 1)..end] })
+    ends.zip(first_number..).map(move |(end, number)| Line {
+        number,
+        text: &text[std::mem::replace(&mut start, end + 1)..end],
+    })
 }
 
 impl<'a> Line<'a> {
@@ -64,14 +67,17 @@ impl<'a> Line<'a> {
                 }
             } else if at < bytes.len() || !spaced {
                 let start = at;
-                // Long numbers are skipped eight bytes at a time.
-                while !spaced
-                    && bytes.get(at + 1) != Some(&separator.0)
-                    && bytes[at..].first_chunk::<8>().is_some_and(|next| !next.iter().fold(false, |found, &byte| found | (byte == separator.0)))
-                {
-                    at += 8;
+                // Eight bytes at a time: a byte of `found` is zero where the separator is.
+                while let Some(&next) = bytes[at..].first_chunk().filter(|_| !spaced && bytes.get(at + 1) != Some(&separator.0)) {
+                    const ONES: u64 = u64::MAX / 255;
+                    let found = u64::from_le_bytes(next) ^ (ONES * u64::from(separator.0));
+                    let before = (found.wrapping_sub(ONES) & !found & ONES << 7).trailing_zeros() / 8;
+                    at += before as usize;
+                    if before < 8 {
+                        break;
+                    }
                 }
-                while at < bytes.len() && !is_separator(bytes[at]) {
+while at < bytes.len() && !is_separator(bytes[at]) {
                     at += 1;
                 }
                 visit(self.text[start..at].trim_ascii_end().into())?;

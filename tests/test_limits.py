@@ -1,0 +1,122 @@
+"""Memory, forks and Ctrl-C, each in a process of its own."""
+
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="uses /proc, rlimits and signals")
+
+SET_UP = """
+import os, resource, signal, sys, threading
+import numpy as np, scipy.sparse as sp, graphscore as gs
+from graphscore.compat import cdt, notears
+from tests import families
+rng = np.random.default_rng(0)
+
+def status(name):
+    return 1024 * int(open("/proc/self/status").read().split(name + ":")[1].split()[0])
+
+def peak(call):
+    __import__("ctypes").CDLL(None).malloc_trim(0)
+    open("/proc/self/clear_refs", "w").write("5")
+    before = status("VmRSS")
+    call()
+    return status("VmHWM") - before
+"""
+
+
+@pytest.mark.parametrize(
+    ("make", "call", "most_bytes"),
+    [
+        ("families.dag_pair(rng, 4000, 8000)", "cdt.SHD(a, b), gs.compare_graphs(a, b)", 4000**2),
+        ("families.dag_pair(rng, 4000, 4 * 10**6)", "notears.count_accuracy(a.T, b), gs.compare_graphs(a, b)", 4000**2),
+        ("families.sparse_dag_pair(rng, 10**6, 5 * 10**6)", "gs.compare_graphs(a, b, level='cpdag')", 8e8),
+        ("families.sparse_precision_pair(rng, 'grid', 20_000)", "gs.compare_precision(a, b)", 2e8),
+        ("families.sparse_precision_pair(rng, 'grid', 10**6)", "gs.compare_precision(a, b, measures=['edges', 'frobenius'])", 8e8),
+        ("families.precision_pair(rng, 'dense', 1500)", "gs.compare_precision(a, b.T)", 4 * 8 * 1500**2),
+        ("families.precision_pair(rng, 'blocks', 2000)", "gs.compare_precision(a, b)", 4 * 8 * 2000**2),
+        ("families.sparse_dag_pair(rng, 100_000, 60_000)", "gs.aid(a, b)", 1e8),
+        # The table has 19 counts of 8 bytes for each row.
+        ("families.dag_pair(rng, 20, 40)", "gs.compare_graphs_many(a, (b for _ in range(10**6)))", 1.3 * 152e6),
+    ],
+)
+def test_memory_stays_within_its_bound(run_python, make, call, most_bytes):
+    assert int(run_python(f"{SET_UP}a, b = {make}\nprint(peak(lambda: ({call})))", RAYON_NUM_THREADS="2")) < most_bytes
+
+
+@pytest.mark.parametrize(
+    ("make", "call", "message"),
+    [
+        ("np.broadcast_to(0.0, (90_000, 90_000))", "gs.shd(a, a)", "more memory"),
+        ("np.broadcast_to(np.float16(0), (90_000, 90_000))", "cdt.SHD(a, a)", "more memory"),
+        ("np.broadcast_to(1.0, (12_000, 12_000))", "gs.compare_precision(a, a)", "measures="),
+        ("np.broadcast_to(1, (12_000, 12_000))", "gs.Graph(a).edges()", "more memory"),
+        ("np.broadcast_to(1, (12_000, 12_000))", "gs.compare_graphs(a, a)", "more memory"),
+        ("np.broadcast_to(1, (12_000, 12_000))", "gs.compare_ranking(a, a)", "more memory"),
+        ("np.broadcast_to(0, (10**9, 3, 3))", "gs.compare_graphs_many(a[0], a)", ""),
+        ("sp.coo_array((10**8, 10**8))", "gs.sid(a, a)", "more memory"),
+        ("sp.coo_array((10**7, 10**7))", "gs.aid(a, a)", "more memory"),
+        ("sp.eye_array(10**6)", "gs.compare_precision(a, a)", "measures="),
+        ("families.sparse_precision_pair(rng, 'random', 100_000)[0]", "gs.compare_precision(a, a)", "measures="),
+        ("gs.Graph.from_edges([(leaf, 0) for leaf in range(1, 10**5)])", "a.moral()", "moral graph"),
+        ("gs.Graph(sp.coo_array((10**6, 10**6)))", "a.to_adjacency()", "past the limit"),
+    ],
+)
+def test_too_much_is_a_memory_error_not_an_abort(run_python, make, call, message):
+    program = f"""{SET_UP}
+a = {make}
+resource.setrlimit(resource.RLIMIT_AS, (status("VmSize") + 700 * 2**20,) * 2)
+try:
+    {call}
+except MemoryError as error:
+    print("refused:", error)
+"""
+    printed = run_python(program, RAYON_NUM_THREADS="2")
+    assert printed.startswith("refused:")
+    assert message in printed
+
+
+@pytest.mark.parametrize(
+    ("make", "call"),
+    [
+        ("sp.eye_array(200_000, k=1)", "gs.aid(a, a)"),
+        ("sp.eye_array(2_000_000, k=1)", "gs.sid(a, a.T)"),
+        ("sp.eye_array(1_000_000, k=1)", "gs.sid_bounds(a, a + a.T)"),
+        ("sp.eye_array(200_000, k=1)", "gs.compare_graphs_many(a, [0 * a, a], distances=['oset_aid'])"),
+        ("families.sparse_precision_pair(rng, 'grid', 400_000)", "gs.compare_precision(*a, measures=['kl'])"),
+        ("families.precision_pair(rng, 'dense', 600)", "gs.compare_precision_many(a[0], [a[1]] * 10**6)"),
+        ("np.eye(3)", "gs.compare_graphs_many(a, __import__('itertools').repeat(a))"),
+    ],
+)
+def test_ctrl_c_stops_work_that_would_outlast_the_test(run_python, make, call):
+    program = f"""{SET_UP}
+a = {make}
+signal.signal(signal.SIGINT, signal.default_int_handler)
+threading.Timer(0.7, os.kill, (os.getpid(), signal.SIGINT)).start()
+try:
+    {call}
+except KeyboardInterrupt:
+    print("stopped", gs.sid(*[families.shaped_dag("chain", 2000)] * 2).count)
+"""
+    assert run_python(program) == "stopped 0"
+
+
+def test_a_forked_child_makes_its_own_pool(run_python):
+    program = f"""{SET_UP}
+a, b = (matrix.astype(float) for matrix in families.dag_pair(rng, 3000, 6000))
+expected = gs.shd(a, b), gs.aid(a, b)
+if os.fork() == 0:
+    os._exit(int((gs.shd(a, b), gs.aid(a, b)) != expected))
+print(os.wait()[1])
+"""
+    assert run_python(program, RAYON_NUM_THREADS="4") == "0"
+
+
+@pytest.mark.parametrize(("rayon", "omp", "helpers"), [("3", "1", 2), ("", "1", 0), ("", "4,2", 3)])
+def test_the_number_of_threads_follows_the_environment(run_python, rayon, omp, helpers):
+    program = f"""{SET_UP}
+a, before = np.zeros((3000, 3000)), len(os.listdir("/proc/self/task"))
+gs.shd(a, a)
+print(len(os.listdir("/proc/self/task")) - before)
+"""
+    assert int(run_python(program, RAYON_NUM_THREADS=rayon, OMP_NUM_THREADS=omp)) == helpers
