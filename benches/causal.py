@@ -20,18 +20,28 @@ DISTANCES = ("parent_aid", "ancestor_aid", "oset_aid")
 
 def distances(name: str, truth: Any, estimate: Any, target: float) -> Iterator[Case]:
     for distance in DISTANCES:
-        rival = Peer("gadjid", partial(getattr(peers.load("gadjid"), distance), truth, estimate, ROWS), target)
-        yield Case(distance, name, partial(getattr(gadjid, distance), truth, estimate, ROWS), [rival])
+        rival = Peer(
+            "gadjid",
+            partial(getattr(peers.load("gadjid"), distance), truth, estimate, ROWS),
+            target,
+        )
+        yield Case(
+            distance, name, partial(getattr(gadjid, distance), truth, estimate, ROWS), [rival]
+        )
 
 
 def cases(rng: np.random.Generator) -> Iterator[Case]:
     for size, edges, target in (30, 60, 10), (1000, 750, 10), (256, 2560, 50), (200, 5970, 100):
         truth, near = families.dag_pair(rng, size, edges)
         yield from distances(f"d = {size}, {edges} edges, near", truth, near, target)
-        yield from distances(f"d = {size}, {edges} edges, unrelated", truth, families.dag(rng, size, edges), target)
+        yield from distances(
+            f"d = {size}, {edges} edges, unrelated", truth, families.dag(rng, size, edges), target
+        )
     munin = families.network("munin").to_adjacency()
     yield from distances("munin, near", munin, munin * (rng.random(munin.shape) < 0.9), 10)
-    yield from distances("munin, unrelated", munin, families.dag(rng, len(munin), int(munin.sum())), 10)
+    yield from distances(
+        "munin, unrelated", munin, families.dag(rng, len(munin), int(munin.sum())), 10
+    )
     graphs = (*families.dag_pair(rng, 400, 800), families.dag(rng, 400, 800))
     truth, near, unrelated = (families.cpdag(graph, "gadjid") for graph in graphs)
     yield from distances("CPDAGs, d = 400, 800 edges, near", truth, near, 10)
@@ -39,12 +49,19 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
 
     chain = families.shaped_dag("chain", 500)
     for shape in "chain", "zigzag", "out-star", "in-star":
-        yield from distances(f"{shape} against a chain, d = 500", families.shaped_dag(shape, 500), chain, 1)
+        yield from distances(
+            f"{shape} against a chain, d = 500", families.shaped_dag(shape, 500), chain, 1
+        )
     # Adjusting for every collider opens the whole zigzag, one turn for each sweep.
     opening = np.zeros((1000, 1000), np.int8)
     opening[1:-2:2, 3::2] = np.eye(499)
     opening[-1, ::2] = 1
-    yield from distances("zigzag with its colliders adjusted, d = 1000", families.shaped_dag("zigzag", 1000), opening, 1)
+    yield from distances(
+        "zigzag with its colliders adjusted, d = 1000",
+        families.shaped_dag("zigzag", 1000),
+        opening,
+        1,
+    )
     sparse = (sp.csr_matrix(graph) for graph in families.sparse_dag_pair(rng, 100_000, 50_000))
     yield from distances("sparse, d = 100,000, 50,000 edges", *sparse, 1)
 

@@ -23,7 +23,11 @@ def ranking_case(name: str, truth: Any, scores: Any, target: float) -> Case:
     """scikit-learn is handed the flat candidates, so their extraction is free for it."""
     off_diagonal = ~np.eye(len(truth), dtype=bool)
     flat = truth[off_diagonal], np.abs(scores[off_diagonal])
-    rival = Peer("scikit-learn", lambda: [metrics.roc_auc_score(*flat), metrics.average_precision_score(*flat)], target)
+    rival = Peer(
+        "scikit-learn",
+        lambda: [metrics.roc_auc_score(*flat), metrics.average_precision_score(*flat)],
+        target,
+    )
     return Case("compare_ranking", name, partial(our_areas, truth, scores), [rival])
 
 
@@ -35,16 +39,35 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     truth = families.dag(rng, 20, 40)
     stack = np.array([families.dag(rng, 20, 40) for _ in range(3000)], float)
     count_accuracy = peers.load("dagma.utils").count_accuracy
-    rival = Peer("a loop over dagma", lambda: [count_accuracy(truth, graph)["shd"] for graph in stack], 300)
+    rival = Peer(
+        "a loop over dagma", lambda: [count_accuracy(truth, graph)["shd"] for graph in stack], 300
+    )
     for name, estimates in ("3-D array", stack), ("list", list(stack)):
-        score = lambda estimates=estimates: gs.compare_graphs_many(truth, estimates, progress=False)["shd"]  # noqa: E731
+        score = lambda estimates=estimates: gs.compare_graphs_many(
+            truth, estimates, progress=False
+        )["shd"]  # noqa: E731
         yield Case("compare_graphs_many", f"3,000 graphs, d = 20, {name}", score, [rival])
-    million = lambda: gs.compare_graphs_many(truth, (stack[row % 3000] for row in range(10**6)), progress=False)  # noqa: E731
+    million = lambda: gs.compare_graphs_many(
+        truth, (stack[row % 3000] for row in range(10**6)), progress=False
+    )  # noqa: E731
     yield Case("compare_graphs_many", "1,000,000 graphs, d = 20, generator", million)
 
     precision, estimate = families.precision_pair(rng, "random", 500)
     diagonal = np.diag(estimate.diagonal())
     rest = estimate - diagonal
-    path = [diagonal + np.sign(rest) * np.maximum(abs(rest) - penalty, 0) for penalty in np.geomspace(0.4, 0.004, 40)]
-    rival = Peer("a loop over textbook NumPy", lambda: [textbook_numpy(precision, step)[2] for step in path], 15, same)
-    yield Case("compare_precision_many", "a path of 40, d = 500", lambda: gs.compare_precision_many(precision, path, progress=False)["kl"], [rival])
+    path = [
+        diagonal + np.sign(rest) * np.maximum(abs(rest) - penalty, 0)
+        for penalty in np.geomspace(0.4, 0.004, 40)
+    ]
+    rival = Peer(
+        "a loop over textbook NumPy",
+        lambda: [textbook_numpy(precision, step)[2] for step in path],
+        15,
+        same,
+    )
+    yield Case(
+        "compare_precision_many",
+        "a path of 40, d = 500",
+        lambda: gs.compare_precision_many(precision, path, progress=False)["kl"],
+        [rival],
+    )

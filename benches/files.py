@@ -42,15 +42,42 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
         for size in 20, 2000:
             names = [f"gene{node}" for node in range(size)]
             pd.DataFrame(families.dag(rng, size, 2 * size), names, names).to_csv(path)
-            yield Case("read_graph", f"0/1 CSV, d = {size}", partial(gs.read_graph, path), [Peer("pandas", partial(pandas_matrix, path), 1, same_edge_count)])
+            yield Case(
+                "read_graph",
+                f"0/1 CSV, d = {size}",
+                partial(gs.read_graph, path),
+                [Peer("pandas", partial(pandas_matrix, path), 1, same_edge_count)],
+            )
         pd.DataFrame(rng.normal(size=(size, size)), names, names).to_csv(path)
-        yield Case("read_matrix", "CSV of floats, d = 2000", partial(gs.read_matrix, path), [Peer("pandas", partial(pandas_matrix, path), 1)])
-        ends = np.array(families.sparse_dag(rng, 100_000, 1_000_000).nonzero()).T[rng.permutation(1_000_000)]
+        yield Case(
+            "read_matrix",
+            "CSV of floats, d = 2000",
+            partial(gs.read_matrix, path),
+            [Peer("pandas", partial(pandas_matrix, path), 1)],
+        )
+        ends = np.array(families.sparse_dag(rng, 100_000, 1_000_000).nonzero()).T[
+            rng.permutation(1_000_000)
+        ]
         for name, prefix in ("names", "gene"), ("numbers", ""):
-            path.write_text("from,to\n" + "".join(f"{prefix}{a},{prefix}{b}\n" for a, b in ends.tolist()))
-            yield Case("read_graph", f"1,000,000 edges, {name}", partial(gs.read_graph, path), [Peer("pandas", partial(pandas_edges, path), 1, same_edge_count)])
+            path.write_text(
+                "from,to\n" + "".join(f"{prefix}{a},{prefix}{b}\n" for a, b in ends.tolist())
+            )
+            yield Case(
+                "read_graph",
+                f"1,000,000 edges, {name}",
+                partial(gs.read_graph, path),
+                [Peer("pandas", partial(pandas_edges, path), 1, same_edge_count)],
+            )
 
     numpy = Peer("import numpy", python("-c", "import numpy"), 0, None)
-    yield Case("import graphscore", "a new process", python("-c", "import graphscore"), [numpy])
-    files = [families.FIXTURES / "networks/asia.csv", families.FIXTURES / "files/bnlearn_arcs_asia_cpdag.csv"]
-    yield Case("graphscore graphs", "asia, a new process", python("-m", "graphscore", "graphs", *files), [numpy])
+    yield Case("from graphscore import *", "a new process", python("-c", "from graphscore import *"), [numpy])
+    files = [
+        families.FIXTURES / "networks/asia.csv",
+        families.FIXTURES / "files/bnlearn_arcs_asia_cpdag.csv",
+    ]
+    yield Case(
+        "graphscore graphs",
+        "asia, a new process",
+        python("-m", "graphscore", "graphs", *files),
+        [numpy],
+    )

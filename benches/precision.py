@@ -22,7 +22,18 @@ def _with_edges(losses: list[Any], in_truth: Any, in_estimate: Any, pairs: int) 
     tp, tn, fp, fn = np.array([tp, tn, fp, fn], float)
     with np.errstate(invalid="ignore"):
         mcc = (tp * tn - fp * fn) / np.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))
-        return [(tn + fn) / pairs, *losses, tp, tn, fp, fn, tp / (tp + fn), fp / (fp + tn), 2 * tp / (2 * tp + fp + fn), mcc]
+        return [
+            (tn + fn) / pairs,
+            *losses,
+            tp,
+            tn,
+            fp,
+            fn,
+            tp / (tp + fn),
+            fp / (fp + tn),
+            2 * tp / (2 * tp + fp + fn),
+            mcc,
+        ]
 
 
 def textbook_numpy(truth: Any, estimate: Any) -> list[float]:
@@ -41,7 +52,10 @@ def textbook_numpy(truth: Any, estimate: Any) -> list[float]:
 def expert_scipy(truth: Any, estimate: Any) -> list[float]:
     size, difference = len(truth), estimate - truth
     # A symmetric matrix is its own transpose, which LAPACK takes with no reordering.
-    factors = [scipy.linalg.cho_factor(matrix.T, lower=True, check_finite=False) for matrix in (truth, estimate)]
+    factors = [
+        scipy.linalg.cho_factor(matrix.T, lower=True, check_finite=False)
+        for matrix in (truth, estimate)
+    ]
     product = scipy.linalg.cho_solve(factors[0], difference.T, check_finite=False)
     logs = [2 * np.log(factor.diagonal()).sum() for factor, _ in factors]
     if size <= 150:
@@ -54,47 +68,90 @@ def expert_scipy(truth: Any, estimate: Any) -> list[float]:
         np.einsum("ij,ij->", product, product),
         np.abs(values).max(),
     ]
-    return _with_edges(losses, np.triu(truth != 0, 1), np.triu(estimate != 0, 1), size * (size - 1) // 2)
+    return _with_edges(
+        losses, np.triu(truth != 0, 1), np.triu(estimate != 0, 1), size * (size - 1) // 2
+    )
 
 
 def _native_values(truth: Any, estimate: Any) -> list[Any]:
     scores = gs.compare_precision(truth, estimate)
     edges = scores.edges
     losses = [scores.frobenius, scores.kl, scores.quadratic, scores.spectral]
-    return [scores.sparsity, *losses, edges.tp, edges.tn, edges.fp, edges.fn, edges.tpr, edges.fpr, edges.f1, edges.mcc]
+    return [
+        scores.sparsity,
+        *losses,
+        edges.tp,
+        edges.tn,
+        edges.fp,
+        edges.fn,
+        edges.tpr,
+        edges.fpr,
+        edges.f1,
+        edges.mcc,
+    ]
 
 
-def precision_case(name: str, pair: Any, numpy_target: float | None, scipy_target: float, rtol: float = 1e-7) -> Case:
+def precision_case(
+    name: str, pair: Any, numpy_target: float | None, scipy_target: float, rtol: float = 1e-7
+) -> Case:
     check = partial(np.testing.assert_allclose, rtol=rtol)
-    rivals = [Peer("textbook NumPy", partial(textbook_numpy, *pair), numpy_target, check)] if numpy_target else []
+    rivals = (
+        [Peer("textbook NumPy", partial(textbook_numpy, *pair), numpy_target, check)]
+        if numpy_target
+        else []
+    )
     rivals.append(Peer("expert SciPy", partial(expert_scipy, *pair), scipy_target, check))
     return Case("performance", name, lambda: performance(pair[1], pair[0]).value, rivals)
 
 
 def cases(rng: np.random.Generator) -> Iterator[Case]:
-    for name, size, *targets in ("random", 30, 3, 2), ("random", 500, 5, 2), ("random", 2000, 10, 4), ("dense", 1500, 2, 1):
+    for name, size, *targets in (
+        ("random", 30, 3, 2),
+        ("random", 500, 5, 2),
+        ("random", 2000, 10, 4),
+        ("dense", 1500, 2, 1),
+    ):
         pair = families.precision_pair(rng, name, size)
         case = precision_case(f"{name}, d = {size}", pair, *targets)
         yield case
         yield Case("compare_precision", case.input_name, partial(_native_values, *pair), case.peers)
     for size in 20, 200:
-        yield precision_case(f"random, d = {size}", families.precision_pair(rng, "random", size), 2, 1)
+        yield precision_case(
+            f"random, d = {size}", families.precision_pair(rng, "random", size), 2, 1
+        )
     for name in "random", "blocks", "band", "grid", "hubs", "dense":
         for size in 100, 4000:
-            yield precision_case(f"{name}, d = {size}", families.precision_pair(rng, name, size), None, 1)
+            yield precision_case(
+                f"{name}, d = {size}", families.precision_pair(rng, name, size), None, 1
+            )
 
     for size in 100, 1000:
         truth, estimate = families.precision_pair(rng, "random", size)
         noise = rng.normal(0, 0.1 / np.sqrt(size), (size, size))
-        yield precision_case(f"dense estimate, d = {size}", (truth, estimate + noise + noise.T), None, 1)
+        yield precision_case(
+            f"dense estimate, d = {size}", (truth, estimate + noise + noise.T), None, 1
+        )
         # The baselines work in float32 here, and ignore asymmetry below, so they agree less closely.
-        yield precision_case(f"float32, d = {size}", (truth.astype("f4"), estimate.astype("f4")), None, 1, 1e-3)
+        yield precision_case(
+            f"float32, d = {size}", (truth.astype("f4"), estimate.astype("f4")), None, 1, 1e-3
+        )
         for name in "random", "blocks":
             truth, estimate = families.precision_pair(rng, name, size)
-            yield precision_case(f"{name}, asymmetric at 1e-4, d = {size}", (truth, families.asymmetric(rng, estimate)), None, 1, 1e-3)
+            yield precision_case(
+                f"{name}, asymmetric at 1e-4, d = {size}",
+                (truth, families.asymmetric(rng, estimate)),
+                None,
+                1,
+                1e-3,
+            )
 
     grid = families.sparse_precision_pair(rng, "grid", 20_000)
-    yield Case("compare_precision", "sparse grid, d = 20,000", partial(gs.compare_precision, *grid), most_seconds=30)
+    yield Case(
+        "compare_precision",
+        "sparse grid, d = 20,000",
+        partial(gs.compare_precision, *grid),
+        most_seconds=30,
+    )
     grid = families.sparse_precision_pair(rng, "grid", 1_000_000)
     some = partial(gs.compare_precision, *grid, measures=("edges", "frobenius"))
     yield Case("compare_precision", "sparse grid, d = 1,000,000, edges and Frobenius", some)

@@ -33,7 +33,13 @@ CHARTED = [
 def machine() -> str:
     info = Path("/proc/cpuinfo")
     found = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
-    kernels = sorted({pool.get("architecture", pool["prefix"]) for pool in threadpoolctl.threadpool_info() if pool["user_api"] == "blas"})
+    kernels = sorted(
+        {
+            pool.get("architecture", pool["prefix"])
+            for pool in threadpoolctl.threadpool_info()
+            if pool["user_api"] == "blas"
+        }
+    )
     return (
         f"{os.cpu_count()} cores of {found[1] if found else platform.machine()}, {platform.system()}, "
         f"Python {platform.python_version()}, NumPy {np.__version__}, SciPy {scipy.__version__}, "
@@ -51,7 +57,10 @@ def _duration(seconds: float) -> str:
 
 
 def header() -> list[str]:
-    return ["| Call | Input | Time | MB | Peer | Its time | MB | Ratio | Target |", "| --- | --- | --: | --: | --- | --: | --: | --: | --: |"]
+    return [
+        "| Call | Input | Time | MB | Peer | Its time | MB | Ratio | Target |",
+        "| --- | --- | --: | --: | --- | --: | --: | --: | --: |",
+    ]
 
 
 def row(case: Case, ours: Measured, peer: Peer | None, theirs: Measured | None) -> str:
@@ -74,12 +83,21 @@ def replace_section(name: str, lines: list[str]) -> None:
 
 
 def draw_chart() -> None:
-    rows = [line[2:].split(" | ") for line in PAGE.read_text("utf-8").splitlines() if line.count(" | ") == 8]
+    rows = [
+        line[2:].split(" | ")
+        for line in PAGE.read_text("utf-8").splitlines()
+        if line.count(" | ") == 8
+    ]
     ratios = {(cells[0], cells[1], cells[4]): cells[7] for cells in rows}
     figure = Figure(figsize=(8, 4.2), layout="constrained")
     ax = figure.add_subplot()
     labels = [f"{call}: {source}" for call, source, _ in CHARTED]
-    bars = ax.barh(labels, [float(ratios[key].replace(",", "")) - 1 for key in CHARTED], left=1, color="#0072B2")
+    bars = ax.barh(
+        labels,
+        [float(ratios[key].replace(",", "")) - 1 for key in CHARTED],
+        left=1,
+        color="#0072B2",
+    )
     ax.bar_label(bars, [f" {ratios[key]} x {key[2]}" for key in CHARTED], fontsize=8)
     ax.set(xscale="log", xlim=(1, 3e5), xlabel="times faster than the peer")
     ax.invert_yaxis()

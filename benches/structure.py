@@ -33,7 +33,13 @@ def drop_ins(rng: np.random.Generator) -> Iterator[Case]:
             name = f"d = {size}, {dtype}"
             rivals = [Peer("cdt", partial(peers.cdt().SHD, *pair), double_target)]
             if size == 2000:
-                rivals.append(Peer("count_nonzero(a != b)", lambda a=pair[0], b=pair[1]: np.count_nonzero(a != b), 0.8))
+                rivals.append(
+                    Peer(
+                        "count_nonzero(a != b)",
+                        lambda a=pair[0], b=pair[1]: np.count_nonzero(a != b),
+                        0.8,
+                    )
+                )
             yield Case("cdt.SHD", name, partial(cdt.SHD, *pair), rivals)
             rival = Peer("cdt", partial(peers.cdt().SHD, *pair, False), single_target)
             yield Case("cdt.SHD, reversal 1", name, partial(cdt.SHD, *pair, False), [rival])
@@ -48,7 +54,12 @@ def drop_ins(rng: np.random.Generator) -> Iterator[Case]:
 def native(rng: np.random.Generator) -> Iterator[Case]:
     for size in 20, 200, 2000:
         pair = families.dag_pair(rng, size, 2 * size)
-        yield Case("shd", f"d = {size}, int8", partial(gs.shd, *pair), [Peer("gadjid", partial(gadjid_shd, *pair), 5)])
+        yield Case(
+            "shd",
+            f"d = {size}, int8",
+            partial(gs.shd, *pair),
+            [Peer("gadjid", partial(gadjid_shd, *pair), 5)],
+        )
     truth, estimate = pair
     for name, pair in {
         "int8": (truth, estimate),
@@ -56,20 +67,34 @@ def native(rng: np.random.Generator) -> Iterator[Case]:
         "int8, CPDAG": (truth, families.cpdag(estimate)),
     }.items():
         rival = Peer("our shd", partial(gs.shd, *pair), 1 / 1.5)
-        yield Case("compare_graphs", f"d = 2000, {name}", lambda pair=pair: gs.compare_graphs(*pair).shd, [rival])
+        yield Case(
+            "compare_graphs",
+            f"d = 2000, {name}",
+            lambda pair=pair: gs.compare_graphs(*pair).shd,
+            [rival],
+        )
     for size, edges in (200_000, 400_000), (1_000_000, 5_000_000):
         pair = [sp.csr_matrix(matrix) for matrix in families.sparse_dag_pair(rng, size, edges)]
-        yield Case("shd", f"sparse, d = {size:,}, {edges:,} edges", partial(gs.shd, *pair), [Peer("gadjid", partial(gadjid_shd, *pair))])
+        yield Case(
+            "shd",
+            f"sparse, d = {size:,}, {edges:,} edges",
+            partial(gs.shd, *pair),
+            [Peer("gadjid", partial(gadjid_shd, *pair))],
+        )
 
     andes = families.network("andes")
-    convert = partial(peers.load("causallearn.utils.DAG2CPDAG").dag2cpdag, peers.causal_learn_graph(andes))
+    convert = partial(
+        peers.load("causallearn.utils.DAG2CPDAG").dag2cpdag, peers.causal_learn_graph(andes)
+    )
     rival = Peer("causal-learn", convert, 1000, lambda ours, theirs: same(gs.shd(ours, theirs), 0))
     yield Case("to_cpdag", "andes", andes.to_cpdag, [rival])
 
 
 def other_inputs(rng: np.random.Generator) -> Iterator[Case]:
     def align_and_score(truth: pd.DataFrame, estimate: pd.DataFrame) -> Any:
-        return peers.cdt().SHD(truth.to_numpy(), estimate.loc[truth.index, truth.columns].to_numpy(), False)
+        return peers.cdt().SHD(
+            truth.to_numpy(), estimate.loc[truth.index, truth.columns].to_numpy(), False
+        )
 
     causal_learn = peers.load("causallearn.graph.SHD").SHD
     for size in 20, 200:
@@ -78,9 +103,22 @@ def other_inputs(rng: np.random.Generator) -> Iterator[Case]:
         graphs = [gs.Graph(matrix, names) for matrix in pair]
         shuffled = graphs[0], gs.Graph(graphs[1], rng.permutation(names))
         digraphs = [nx.DiGraph(graph.to_networkx()) for graph in shuffled]
-        yield Case("shd", f"networkx, d = {size}", partial(gs.shd, *digraphs), [Peer("cdt", partial(peers.cdt().SHD, *digraphs, False))])
-        frames = [pd.DataFrame(graph.to_adjacency().astype(float), graph.nodes, graph.nodes) for graph in shuffled]
-        yield Case("shd", f"DataFrame, d = {size}", partial(gs.shd, *frames), [Peer(".loc and cdt", partial(align_and_score, *frames))])
+        yield Case(
+            "shd",
+            f"networkx, d = {size}",
+            partial(gs.shd, *digraphs),
+            [Peer("cdt", partial(peers.cdt().SHD, *digraphs, False))],
+        )
+        frames = [
+            pd.DataFrame(graph.to_adjacency().astype(float), graph.nodes, graph.nodes)
+            for graph in shuffled
+        ]
+        yield Case(
+            "shd",
+            f"DataFrame, d = {size}",
+            partial(gs.shd, *frames),
+            [Peer(".loc and cdt", partial(align_and_score, *frames))],
+        )
         general = [peers.causal_learn_graph(graph) for graph in graphs]
         rival = Peer("causal-learn", lambda general=general: causal_learn(*general).get_shd())
         yield Case("shd", f"causal-learn, d = {size}", partial(gs.shd, *general), [rival])

@@ -4,12 +4,12 @@
 //! `ranking`), then `graph`, then `matrix`, then `runtime` and `error`.
 
 mod bindings;
-pub mod causal;
-pub mod error;
-pub mod graph;
-pub mod matrix;
-pub mod precision;
-pub mod ranking;
-pub mod runtime;
-pub mod structure;
-pub mod text;
+mod causal;
+mod error;
+mod graph;
+mod matrix;
+mod precision;
+mod ranking;
+mod runtime;
+mod structure;
+mod text;

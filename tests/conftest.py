@@ -27,7 +27,14 @@ def run_python():
 
     def run(program, **environment):
         command = [sys.executable, "-c", textwrap.dedent(program)]
-        done = subprocess.run(command, env=os.environ | environment, cwd=ROOT, capture_output=True, text=True, timeout=300)
+        done = subprocess.run(
+            command,
+            env=os.environ | environment,
+            cwd=ROOT,
+            capture_output=True,
+            text=True,
+            timeout=300,
+        )
         assert done.returncode == 0, done.stderr
         return done.stdout.strip()
 

@@ -18,7 +18,10 @@ def learner(name):
     record = json.loads((FIXTURES / "learners" / f"{name}.json").read_text())
     undirected = record["truth_kind"] == "undirected"
     true_edges = [(a, "---" if undirected else "-->", b) for a, b in record["truth_edges"]]
-    graphs = (gs.Graph.from_edges(edges, record["nodes"]) for edges in (true_edges, record["estimate_edges"]))
+    graphs = (
+        gs.Graph.from_edges(edges, record["nodes"])
+        for edges in (true_edges, record["estimate_edges"])
+    )
     return record, *graphs
 
 
@@ -68,7 +71,9 @@ def sparse_dag_pair(rng, size, edges):
     low, high = low[: len(low) - spare], high[: len(low) - spare]
     ranks = np.arange(size) + rng.normal(0, size / 20, size)
     flipped = ranks[low] > ranks[high]
-    return truth, _from_ranks(rng, np.where(flipped, high, low), np.where(flipped, low, high), size, order)
+    return truth, _from_ranks(
+        rng, np.where(flipped, high, low), np.where(flipped, low, high), size, order
+    )
 
 
 def dag_pair(rng, size, edges):

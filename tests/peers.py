@@ -36,6 +36,8 @@ def cdt():
 def causal_learn_graph(graph):
     """A causal-learn GeneralGraph with the nodes and edges of a graphscore Graph."""
     node = load("causallearn.graph.GraphNode").GraphNode
-    result = load("causallearn.graph.GeneralGraph").GeneralGraph([node(str(name)) for name in graph.nodes])
+    result = load("causallearn.graph.GeneralGraph").GeneralGraph(
+        [node(str(name)) for name in graph.nodes]
+    )
     result.graph = graph.to_adjacency(coding="causal_learn").astype(int)
     return result

@@ -20,19 +20,33 @@ CHAIN = sketch("0>1 1>2")
 def assert_rows(table, results):
     assert len(table) == len(results)
     for name in results[0].to_dict():
-        np.testing.assert_equal(table[name].tolist(), [result.to_dict()[name] for result in results])
+        np.testing.assert_equal(
+            table[name].tolist(), [result.to_dict()[name] for result in results]
+        )
 
 
 @pytest.mark.parametrize("level", ["graph", "cpdag", "skeleton", "moral"])
 def test_each_row_is_the_single_result(rng, level):
     truth = families.dag(rng, 12, 20)
-    stack = np.array([*(families.dag(rng, 12, 15) for _ in range(300)), *(rng.random((50, 12, 12)) < 0.1)])
+    stack = np.array(
+        [*(families.dag(rng, 12, 15) for _ in range(300)), *(rng.random((50, 12, 12)) < 0.1)]
+    )
     table = gs.compare_graphs_many(truth, stack, level=level)
     results = [gs.compare_graphs(truth, estimate, level=level) for estimate in stack]
     assert table.columns == tuple(results[0].to_dict())
     assert_rows(table, results)
-    mixed = [(np.ndarray.tolist, sp.csr_array, nx.DiGraph, gs.Graph)[row % 4](estimate) for row, estimate in enumerate(stack)]
-    for estimates in list(stack), iter(stack), np.asfortranarray(stack), stack.tolist(), mixed, iter(mixed):
+    mixed = [
+        (np.ndarray.tolist, sp.csr_array, nx.DiGraph, gs.Graph)[row % 4](estimate)
+        for row, estimate in enumerate(stack)
+    ]
+    for estimates in (
+        list(stack),
+        iter(stack),
+        np.asfortranarray(stack),
+        stack.tolist(),
+        mixed,
+        iter(mixed),
+    ):
         assert gs.compare_graphs_many(truth, estimates, level=level) == table
 
 
@@ -42,8 +56,14 @@ def test_a_generator_may_reuse_its_buffer():
             buffer[0, 1] = value * (step % 2)
             yield buffer
 
-    assert gs.compare_graphs_many(sketch("0>1"), flipping(sketch(""), 1))["shd"].tolist() == [1, 0] * 10_000
-    assert gs.compare_precision_many(np.eye(2), flipping(np.eye(2), 0.5))["frobenius"].tolist() == [0, 0.5] * 10_000
+    assert (
+        gs.compare_graphs_many(sketch("0>1"), flipping(sketch(""), 1))["shd"].tolist()
+        == [1, 0] * 10_000
+    )
+    assert (
+        gs.compare_precision_many(np.eye(2), flipping(np.eye(2), 0.5))["frobenius"].tolist()
+        == [0, 0.5] * 10_000
+    )
 
 
 def test_one_truth_for_each_estimate(rng):
@@ -51,7 +71,9 @@ def test_one_truth_for_each_estimate(rng):
     expected = [gs.compare_graphs(*pair) for pair in zip(truths, estimates, strict=True)]
     for given in truths, list(truths), iter(truths), truths.tolist():
         assert_rows(gs.compare_graphs_many(given, iter(estimates)), expected)
-    keyed = gs.compare_graphs_many(dict(reversed(list(enumerate(truths)))), dict(enumerate(estimates)))
+    keyed = gs.compare_graphs_many(
+        dict(reversed(list(enumerate(truths)))), dict(enumerate(estimates))
+    )
     assert_rows(keyed, expected)
     with pytest.raises(ValueError, match="fewer truths"):
         gs.compare_graphs_many(truths[1:], estimates)
@@ -60,8 +82,16 @@ def test_one_truth_for_each_estimate(rng):
 
 
 def test_an_undefined_distance_keeps_its_row_and_reason():
-    estimates = {("pc", 0): sketch("0-1 1-2"), ("pc", 1): CHAIN, ("hc", 0): sketch("1>0 1>2"), ("hc", 1): sketch("0>1 1>2 2>0"), ("hc", 2): CHAIN}
-    table = gs.compare_graphs_many(CHAIN, estimates, distances=("sid", "oset_aid"), nodes=list("abc"))
+    estimates = {
+        ("pc", 0): sketch("0-1 1-2"),
+        ("pc", 1): CHAIN,
+        ("hc", 0): sketch("1>0 1>2"),
+        ("hc", 1): sketch("0>1 1>2 2>0"),
+        ("hc", 2): CHAIN,
+    }
+    table = gs.compare_graphs_many(
+        CHAIN, estimates, distances=("sid", "oset_aid"), nodes=list("abc")
+    )
     np.testing.assert_equal(table["sid"], [math.nan, 0, 3, math.nan, 0])
     assert table["oset_aid_fraction"][0] == gs.aid(CHAIN, sketch("0-1 1-2")).fraction
     assert table.notes[0] == {"sid": "estimate must be a DAG, but has the edge 'a' --- 'b'"}
@@ -70,11 +100,22 @@ def test_an_undefined_distance_keeps_its_row_and_reason():
     assert summary["hc"]["sid"] == pytest.approx((1.5, np.std([3, 0], ddof=1), 2))
     assert summary.to_pandas().loc["pc", ["shd_mean", "shd_n", "sid_n"]].tolist() == [1, 2, 1]
     assert ["sid", "pc", "0", "nan", "1"] in [line.split() for line in str(summary).splitlines()]
-    assert "truth has a cycle" in gs.compare_graphs_many(sketch("0>1 1>2 2>0"), [CHAIN], distances="sid").notes[0]["sid"]
+    assert (
+        "truth has a cycle"
+        in gs.compare_graphs_many(sketch("0>1 1>2 2>0"), [CHAIN], distances="sid").notes[0]["sid"]
+    )
 
 
 @pytest.mark.parametrize("many", [gs.compare_graphs_many, gs.compare_precision_many])
-@pytest.mark.parametrize(("bad", "error"), [(np.full((3, 3), np.nan), ValueError), (np.eye(4), ValueError), (np.ones((3, 2)), ValueError), (None, TypeError)])
+@pytest.mark.parametrize(
+    ("bad", "error"),
+    [
+        (np.full((3, 3), np.nan), ValueError),
+        (np.eye(4), ValueError),
+        (np.ones((3, 2)), ValueError),
+        (None, TypeError),
+    ],
+)
 def test_malformed_input_names_its_row(many, bad, error):
     rows = [np.eye(3)] * 9000 + [bad]
     for estimates in rows, iter(rows):
@@ -109,7 +150,9 @@ def test_a_path_of_precision_matrices(rng, options):
 
 def test_tables_concatenate_with_their_notes():
     estimates = {name: sketch(name) for name in ("0>1", "0-1", "1-2", "")}
-    parts = [gs.compare_graphs_many(CHAIN, dict([item]), distances=["sid"]) for item in estimates.items()]
+    parts = [
+        gs.compare_graphs_many(CHAIN, dict([item]), distances=["sid"]) for item in estimates.items()
+    ]
     assert gs.Table.concat(parts) == gs.compare_graphs_many(CHAIN, estimates, distances=["sid"])
     with pytest.raises(ValueError, match="only some of the tables have sid"):
         gs.Table.concat([parts[0], gs.compare_graphs_many(CHAIN, estimates)])
@@ -125,7 +168,9 @@ def test_the_progress_bar_shows_only_when_wanted(capsys):
 
 
 def score(truth, prepared, graphs, matrices):
-    return gs.compare_graphs_many(truth, graphs, distances=["sid"]), gs.compare_precision_many(prepared, matrices)
+    return gs.compare_graphs_many(truth, graphs, distances=["sid"]), gs.compare_precision_many(
+        prepared, matrices
+    )
 
 
 def with_joblib(jobs):
@@ -142,21 +187,41 @@ def with_processes(method):
 
 def with_dask(jobs):
     distributed = peers.load("distributed")
-    cluster = distributed.LocalCluster(n_workers=2, threads_per_worker=2, host="127.0.0.1", dashboard_address=None, scheduler_kwargs={"dashboard_address": "127.0.0.1:0"})
+    cluster = distributed.LocalCluster(
+        n_workers=2,
+        threads_per_worker=2,
+        host="127.0.0.1",
+        dashboard_address=None,
+        scheduler_kwargs={"dashboard_address": "127.0.0.1:0"},
+    )
     with cluster, distributed.Client(cluster) as client:
         return client.gather([client.submit(score, *job) for job in jobs])
 
 
-ENGINES = {"joblib": with_joblib, "dask": with_dask} | {method: with_processes(method) for method in multiprocessing.get_all_start_methods()}
+ENGINES = {"joblib": with_joblib, "dask": with_dask} | {
+    method: with_processes(method) for method in multiprocessing.get_all_start_methods()
+}
 
 
 @pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("engine", ENGINES)
 def test_any_engine_gives_the_same_table(rng, engine):
-    truth, (precision, estimate) = gs.Graph(families.dag(rng, 60, 90)), families.precision_pair(rng, "random", 200)
+    truth, (precision, estimate) = (
+        gs.Graph(families.dag(rng, 60, 90)),
+        families.precision_pair(rng, "random", 200),
+    )
     graphs = [gs.Graph(families.dag(rng, 60, 80)).to_cpdag() for _ in range(40)]
-    matrices, prepared = [estimate + step * np.eye(200) for step in range(8)], gs.Precision(precision)
+    matrices, prepared = (
+        [estimate + step * np.eye(200) for step in range(8)],
+        gs.Precision(precision),
+    )
     # This uses the thread pool, which a forked child must not wait for.
     expected = score(truth, prepared, graphs, matrices)
-    parts = ENGINES[engine]([(truth, prepared, graphs[20 * half :][:20], matrices[4 * half :][:4]) for half in (0, 1)])
-    assert tuple(map(gs.Table.concat, zip(*parts, strict=True))) == expected == pickle.loads(pickle.dumps(expected))
+    parts = ENGINES[engine](
+        [(truth, prepared, graphs[20 * half :][:20], matrices[4 * half :][:4]) for half in (0, 1)]
+    )
+    assert (
+        tuple(map(gs.Table.concat, zip(*parts, strict=True)))
+        == expected
+        == pickle.loads(pickle.dumps(expected))
+    )

@@ -17,26 +17,42 @@ ROWS = "from row to column"
 
 
 def test_all_pairs_of_four_node_dags_and_cpdags():
-    matrices = [*structure.all_dags(4), *(cpdag for cpdag, dags in structure.all_classes(4) if len(dags) > 1)]
+    matrices = [
+        *structure.all_dags(4),
+        *(cpdag for cpdag, dags in structure.all_classes(4) if len(dags) > 1),
+    ]
     searches, stack = [reference.Causal(matrix) for matrix in matrices], np.array(matrices)
     for matrix, truth in zip(matrices, searches, strict=True):
-        table = gs.compare_graphs_many(matrix, stack, distances=[f"{name}_aid" for name in ADJUSTMENTS])
+        table = gs.compare_graphs_many(
+            matrix, stack, distances=[f"{name}_aid" for name in ADJUSTMENTS]
+        )
         for name in ADJUSTMENTS:
-            assert table[f"{name}_aid"].tolist() == [reference.aid(truth, estimate, name) for estimate in searches]
+            assert table[f"{name}_aid"].tolist() == [
+                reference.aid(truth, estimate, name) for estimate in searches
+            ]
 
 
 @pytest.mark.parametrize("size", [2, 7, 12, 30, 63, 65, 255, 256, 257, 520])
 @pytest.mark.parametrize("adjustment", ADJUSTMENTS)
 def test_distances_equal_gadjid(rng, size, adjustment):
-    theirs, ours = getattr(peers.load("gadjid"), f"{adjustment}_aid"), getattr(gadjid, f"{adjustment}_aid")
+    theirs, ours = (
+        getattr(peers.load("gadjid"), f"{adjustment}_aid"),
+        getattr(gadjid, f"{adjustment}_aid"),
+    )
     for per_node in [0.7, 1.2, 2.5] * (20 if size < 60 else 1):
         truth, near = families.dag_pair(rng, size, int(per_node * size))
         for estimate in near, families.dag(rng, size, int(per_node * size)):
             for t in truth, families.cpdag(truth, "gadjid"):
                 for e in estimate, families.cpdag(estimate, "gadjid"):
                     expected = theirs(t, e, ROWS)
-                    assert ours(t, e, ROWS) == ours(t.T, sp.csr_matrix(e.T), "from column to row") == expected
-                    assert gs.aid(t != 0, e != 0, adjustment=adjustment) == gs.Distance(*expected[::-1])
+                    assert (
+                        ours(t, e, ROWS)
+                        == ours(t.T, sp.csr_matrix(e.T), "from column to row")
+                        == expected
+                    )
+                    assert gs.aid(t != 0, e != 0, adjustment=adjustment) == gs.Distance(
+                        *expected[::-1]
+                    )
 
 
 def chordal(rng, size):
@@ -53,30 +69,50 @@ def chordal(rng, size):
 @pytest.mark.parametrize("adjustment", ADJUSTMENTS)
 def test_large_components_and_awkward_shapes_equal_gadjid(rng, adjustment):
     graphs = [families.shaped_dag(name, 90) for name in ("chain", "zigzag", "out-star", "in-star")]
-    graphs += [chordal(rng, 90), np.maximum(chordal(rng, 90), 0), families.scale_free_dag(rng, 90, 2)]
+    graphs += [
+        chordal(rng, 90),
+        np.maximum(chordal(rng, 90), 0),
+        families.scale_free_dag(rng, 90, 2),
+    ]
     graphs += [families.cpdag(graph, "gadjid") for graph in graphs]
     for truth in graphs:
         for estimate in graphs:
             name = f"{adjustment}_aid"
-            assert getattr(gadjid, name)(truth, estimate, ROWS) == getattr(peers.load("gadjid"), name)(truth, estimate, ROWS)
+            assert getattr(gadjid, name)(truth, estimate, ROWS) == getattr(
+                peers.load("gadjid"), name
+            )(truth, estimate, ROWS)
 
 
 def test_sid_equals_the_r_fixture():
-    cases = [case for case in json.loads((families.FIXTURES / "r_graphs.json").read_text()) if "sid" in case["expected"]]
+    cases = [
+        case
+        for case in json.loads((families.FIXTURES / "r_graphs.json").read_text())
+        if "sid" in case["expected"]
+    ]
     assert len(cases) > 10
     for case in cases:
         assert gs.sid(case["truth"], case["estimate"]).count == case["expected"]["sid"]
         assert gadjid.sid(case["truth"], case["estimate"], ROWS)[1] == case["expected"]["sid"]
 
 
-@pytest.mark.parametrize("name", [name for name in families.LEARNERS if "reference_values" in families.learner(name)[0]])
+@pytest.mark.parametrize(
+    "name", [name for name in families.LEARNERS if "reference_values" in families.learner(name)[0]]
+)
 def test_learner_fixtures(name):
     record, truth, estimate = families.learner(name)
-    assert gs.sid_bounds(truth, estimate) == (record["reference_values"]["sid_min"], record["reference_values"]["sid_max"])
+    assert gs.sid_bounds(truth, estimate) == (
+        record["reference_values"]["sid_min"],
+        record["reference_values"]["sid_max"],
+    )
     for adjustment in ADJUSTMENTS:
         peer = record["peer_values"]
-        assert gs.aid(truth, estimate, adjustment=adjustment).count == peer[f"gadjid.{adjustment}_aid"]
-        assert gs.aid(truth.to_cpdag(), estimate.to_cpdag(), adjustment=adjustment).count == peer[f"gadjid.{adjustment}_aid@cpdag"]
+        assert (
+            gs.aid(truth, estimate, adjustment=adjustment).count == peer[f"gadjid.{adjustment}_aid"]
+        )
+        assert (
+            gs.aid(truth.to_cpdag(), estimate.to_cpdag(), adjustment=adjustment).count
+            == peer[f"gadjid.{adjustment}_aid@cpdag"]
+        )
 
 
 def test_bounds_of_every_five_node_class(rng):
@@ -93,7 +129,10 @@ def test_bounds_equal_enumeration(rng):
         if (estimate & estimate.T).sum() <= 22:
             truth = families.dag(rng, len(estimate), 15)
             search = reference.Causal(truth)
-            counts = [reference.aid(search, reference.Causal(dag), "parent") for dag in reference.extensions(estimate)]
+            counts = [
+                reference.aid(search, reference.Causal(dag), "parent")
+                for dag in reference.extensions(estimate)
+            ]
             assert gs.sid_bounds(truth, estimate) == (min(counts), max(counts))
 
 
@@ -144,7 +183,9 @@ def test_bounds_refuse_past_the_work_limit():
     ],
 )
 def test_a_graph_of_the_wrong_kind_shows_its_fault(edges, message):
-    wrong = gs.Graph.from_edges([(edge[0], edge[1:4], edge[4]) for edge in edges.split()], list("abcd"))
+    wrong = gs.Graph.from_edges(
+        [(edge[0], edge[1:4], edge[4]) for edge in edges.split()], list("abcd")
+    )
     empty = gs.Graph.from_edges([], list("abcd"))
     for call in gs.aid, gs.sid_bounds:
         with pytest.raises(ValueError, match=f"estimate .*{message}"):

@@ -65,7 +65,9 @@ def test_count_accuracy_follows_its_definition_on_any_truth(rng):
         estimate = (rng.random((5, 5)) < 0.4).astype(int)
         estimate[0, 1], estimate[1, 0] = -1, 0
         assert count_accuracy(truth, estimate) == reference.count_accuracy(truth, estimate)
-        assert count_accuracy(sp.csr_array(truth), sp.csc_array(estimate)) == count_accuracy(truth, estimate)
+        assert count_accuracy(sp.csr_array(truth), sp.csc_array(estimate)) == count_accuracy(
+            truth, estimate
+        )
 
 
 def test_all_pairs_of_four_node_dags():
@@ -77,7 +79,9 @@ def test_all_pairs_of_four_node_dags():
         pairs = np.triu(differing | differing.transpose(0, 2, 1)).sum(axis=(1, 2))
         assert [cdt.SHD(truth, other, False) for other in dags] == pairs.tolist()
         found = [count_accuracy(truth, other) for other in dags]
-        for name, values in reference.count_accuracy(np.broadcast_to(truth, dags.shape), dags).items():
+        for name, values in reference.count_accuracy(
+            np.broadcast_to(truth, dags.shape), dags
+        ).items():
             assert [measures[name] for measures in found] == values.tolist()
 
 
@@ -88,7 +92,12 @@ def test_is_dag(rng, size):
         assert is_dag(weights) is True
         for _ in range(10 if size else 0):
             weights[tuple(rng.integers(size, size=2))] = -1
-            assert is_dag(weights) == is_dag(weights.T) == is_dag(sp.coo_array(weights)) == reference.is_dag(weights)
+            assert (
+                is_dag(weights)
+                == is_dag(weights.T)
+                == is_dag(sp.coo_array(weights))
+                == reference.is_dag(weights)
+            )
 
 
 def test_a_ring_is_not_a_dag():
@@ -98,12 +107,36 @@ def test_a_ring_is_not_a_dag():
 @pytest.mark.parametrize(
     ("estimate", "message", "place"),
     [
-        ([[0, -1, 2], [0, 0, 0], [0, 0, 0]], "B_est should take value in {0,1,-1}", "B_est[0, 2] is 2"),
-        ([[0, -1, 0], [-1, 0, 0], [0, 0, 0]], "undirected edge should only appear once", "B_est[1, 0] is -1"),
-        ([[0, -1, 0], [1, 0, 0], [0, 0, 0]], "undirected edge should only appear once", "B_est[1, 0] is 1"),
-        ([[-1, 0, 0], [0, 0, 0], [0, 0, 0]], "undirected edge should only appear once", "B_est[0, 0]"),
-        ([[0, 0, 0], [0, 0, 0.5], [0, 0, 0]], "B_est should take value in {0,1}", "B_est[1, 2] is 0.5"),
-        ([[0, 0, 0], [0, 0, np.nan], [0, 0, 0]], "B_est should take value in {0,1}", "B_est[1, 2] is NaN"),
+        (
+            [[0, -1, 2], [0, 0, 0], [0, 0, 0]],
+            "B_est should take value in {0,1,-1}",
+            "B_est[0, 2] is 2",
+        ),
+        (
+            [[0, -1, 0], [-1, 0, 0], [0, 0, 0]],
+            "undirected edge should only appear once",
+            "B_est[1, 0] is -1",
+        ),
+        (
+            [[0, -1, 0], [1, 0, 0], [0, 0, 0]],
+            "undirected edge should only appear once",
+            "B_est[1, 0] is 1",
+        ),
+        (
+            [[-1, 0, 0], [0, 0, 0], [0, 0, 0]],
+            "undirected edge should only appear once",
+            "B_est[0, 0]",
+        ),
+        (
+            [[0, 0, 0], [0, 0, 0.5], [0, 0, 0]],
+            "B_est should take value in {0,1}",
+            "B_est[1, 2] is 0.5",
+        ),
+        (
+            [[0, 0, 0], [0, 0, np.nan], [0, 0, 0]],
+            "B_est should take value in {0,1}",
+            "B_est[1, 2] is NaN",
+        ),
         (sketch("0>1 1>2 2>0"), "B_est should be a DAG", "0 --> 1 --> 2 --> 0"),
         (sketch("0-1"), "B_est should be a DAG", "0 --> 1 --> 0"),
         (sketch("1>1"), "B_est should be a DAG", "1 --> 1"),
@@ -173,7 +206,9 @@ def test_precision_recall_equals_cdt(rng, low_confidence, decimals):
     given = scores.copy()
     for prediction in scores, abs(scores), nx.DiGraph(scores):
         area, curve = cdt.precision_recall(target, prediction, low_confidence)
-        expected_area, expected_curve = peers.cdt().precision_recall(target, prediction.copy(), low_confidence)
+        expected_area, expected_curve = peers.cdt().precision_recall(
+            target, prediction.copy(), low_confidence
+        )
         assert area == pytest.approx(expected_area, rel=1e-12)
         np.testing.assert_allclose(curve, expected_curve, rtol=1e-12)
     assert (scores == given).all()
@@ -183,7 +218,11 @@ def test_precision_recall_equals_cdt(rng, low_confidence, decimals):
 def test_metrics_dag_equals_gcastle(rng):
     for size in [*range(3, 30), 65]:
         truth, estimate = (matrix.astype(int) for matrix in families.dag_pair(rng, size, 2 * size))
-        cyclic = families.dag(rng, size, size) * ((estimate + estimate.T) == 0) + estimate + np.eye(size, dtype=int)
+        cyclic = (
+            families.dag(rng, size, size) * ((estimate + estimate.T) == 0)
+            + estimate
+            + np.eye(size, dtype=int)
+        )
         for guess in estimate, cyclic, 0 * estimate:
             expected = peers.load("castle.metrics").MetricsDAG(guess, truth).metrics
             found = MetricsDAG(guess.astype(bool), truth.astype("u1")).metrics
@@ -203,7 +242,11 @@ def test_gadjid_shd(rng):
         both_cells = families.cpdag(estimate, "gadjid")
         for guess in estimate, both_cells, both_cells - np.triu(both_cells == 2) * np.int8(2):
             expected = peers.load("gadjid").shd(truth, guess)
-            assert gadjid.shd(truth, guess) == gadjid.shd(sp.csr_matrix(truth), guess.astype(float)) == expected
+            assert (
+                gadjid.shd(truth, guess)
+                == gadjid.shd(sp.csr_matrix(truth), guess.astype(float))
+                == expected
+            )
 
 
 @pytest.mark.parametrize(

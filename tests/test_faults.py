@@ -37,7 +37,11 @@ def untidy_coo(matrix, _):
     """Each value in three parts, in reverse order, with parts that cancel and a stored zero."""
     rows, columns = np.nonzero(matrix)
     values = matrix[rows, columns]
-    parts = np.r_[3 * values, -values, -values, 5, -5, 0], np.r_[rows, rows, rows, 0, 0, 1], np.r_[columns, columns, columns, 1, 1, 0]
+    parts = (
+        np.r_[3 * values, -values, -values, 5, -5, 0],
+        np.r_[rows, rows, rows, 0, 0, 1],
+        np.r_[columns, columns, columns, 1, 1, 0],
+    )
     return sp.coo_array((parts[0][::-1], (parts[1][::-1], parts[2][::-1])), shape=matrix.shape)
 
 
@@ -45,7 +49,9 @@ def untidy_csr(matrix, _):
     entries = untidy_coo(matrix, _)
     order = np.argsort(entries.row, kind="stable")
     starts = np.r_[0, np.bincount(entries.row, minlength=len(matrix)).cumsum()]
-    return sp.csr_array((entries.data[order], entries.col[order].astype(np.int64), starts), shape=matrix.shape)
+    return sp.csr_array(
+        (entries.data[order], entries.col[order].astype(np.int64), starts), shape=matrix.shape
+    )
 
 
 AWKWARD = {
@@ -68,7 +74,11 @@ AWKWARD = {
 
 
 def contents(matrix):
-    parts = [getattr(matrix, name, None) for name in ("data", "indices", "indptr")] if sp.issparse(matrix) else [matrix]
+    parts = (
+        [getattr(matrix, name, None) for name in ("data", "indices", "indptr")]
+        if sp.issparse(matrix)
+        else [matrix]
+    )
     return [np.asarray(part).tobytes() for part in parts if part is not None]
 
 
@@ -88,10 +98,23 @@ def test_awkward_arrays_give_the_same_value_and_are_not_changed(rng, tmp_path, f
 def test_odd_bools_and_broadcast_arrays(rng, function):
     pair = [np.eye(9, dtype=int)] * 2 if function.precision else inputs(rng, function, 9)
     expected = function.call(*pair)
-    assert_same(function.call(*((matrix * rng.integers(2, 256, (9, 9))).astype("u1").view(bool) for matrix in pair)), expected)
+    assert_same(
+        function.call(
+            *((matrix * rng.integers(2, 256, (9, 9))).astype("u1").view(bool) for matrix in pair)
+        ),
+        expected,
+    )
     twice = (np.tile(np.nonzero(matrix), 2) for matrix in pair)
-    assert_same(function.call(*(sp.coo_array((np.ones(len(ends[0]), bool), ends), shape=(9, 9)) for ends in twice)), expected)
-    assert_same(function.call(pair[0], np.broadcast_to(0.0, (9, 9))), function.call(pair[0], np.zeros((9, 9))))
+    assert_same(
+        function.call(
+            *(sp.coo_array((np.ones(len(ends[0]), bool), ends), shape=(9, 9)) for ends in twice)
+        ),
+        expected,
+    )
+    assert_same(
+        function.call(pair[0], np.broadcast_to(0.0, (9, 9))),
+        function.call(pair[0], np.zeros((9, 9))),
+    )
 
 
 @pytest.mark.parametrize("measure", MEASURES.values(), ids=MEASURES)
@@ -123,9 +146,21 @@ def corrupt(form, part, value):
 
 BROKEN = {
     "NaN": (lambda matrix: with_cell(matrix, np.nan), ValueError, r"\[3, 1\] is NaN"),
-    "infinity": (lambda matrix: np.asfortranarray(with_cell(matrix, -np.inf), "f4"), ValueError, r"\[3, 1\] is -inf"),
-    "sparse NaN": (lambda matrix: sp.csc_array(with_cell(matrix, np.nan)), ValueError, r"\[3, 1\] is NaN"),
-    "masked": (lambda matrix: np.ma.masked_invalid(with_cell(matrix, np.nan)), ValueError, r"\[3, 1\] is masked"),
+    "infinity": (
+        lambda matrix: np.asfortranarray(with_cell(matrix, -np.inf), "f4"),
+        ValueError,
+        r"\[3, 1\] is -inf",
+    ),
+    "sparse NaN": (
+        lambda matrix: sp.csc_array(with_cell(matrix, np.nan)),
+        ValueError,
+        r"\[3, 1\] is NaN",
+    ),
+    "masked": (
+        lambda matrix: np.ma.masked_invalid(with_cell(matrix, np.nan)),
+        ValueError,
+        r"\[3, 1\] is masked",
+    ),
     "not square": (lambda matrix: matrix[:4], ValueError, r"shape \(4, 5\)"),
     "sparse, not square": (lambda matrix: sp.csr_array(matrix[:4]), ValueError, r"shape \(4, 5\)"),
     "a vector": (lambda matrix: matrix[0], ValueError, r"shape \(5,\)"),
@@ -137,8 +172,16 @@ BROKEN = {
     "index too large": (corrupt(sp.csr_array, "indices", 5), ValueError, "index 5 is out of range"),
     "negative index": (corrupt(sp.coo_array, "row", -1), ValueError, "index -1 is out of range"),
     "indptr": (corrupt(sp.csc_array, "indptr", 10**6), ValueError, "indptr must"),
-    "too large": (lambda _: np.broadcast_to(np.float16(0), (10**6, 10**6)), MemoryError, "past the limit of 100000"),
-    "sparse, too large": (lambda _: sp.coo_array((10**12, 10**12)), MemoryError, "past the limit of 100000000"),
+    "too large": (
+        lambda _: np.broadcast_to(np.float16(0), (10**6, 10**6)),
+        MemoryError,
+        "past the limit of 100000",
+    ),
+    "sparse, too large": (
+        lambda _: sp.coo_array((10**12, 10**12)),
+        MemoryError,
+        "past the limit of 100000000",
+    ),
 }
 
 

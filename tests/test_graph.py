@@ -25,7 +25,18 @@ CODED = {
     "pcalg_cpdag": [[0, 0, 0], [1, 0, 1], [0, 1, 0]],
     "pcalg_pag": [[0, 2, 0], [3, 0, 3], [0, 3, 0]],
 }
-FORMS = [np.array, np.asfortranarray, sp.csr_array, sp.csc_matrix, sp.coo_array, sp.lil_array, sp.dok_array, sp.dia_array, sp.bsr_array, pd.DataFrame]
+FORMS = [
+    np.array,
+    np.asfortranarray,
+    sp.csr_array,
+    sp.csc_matrix,
+    sp.coo_array,
+    sp.lil_array,
+    sp.dok_array,
+    sp.dia_array,
+    sp.bsr_array,
+    pd.DataFrame,
+]
 
 
 @pytest.mark.parametrize("form", FORMS)
@@ -34,11 +45,16 @@ def test_codings(coding, form):
     matrix = np.array(CODED[coding])
     expected = [(0, "-->", 1), (1, "---", 2)]
     assert gs.Graph.from_adjacency(form(matrix), coding=coding).edges() == expected
-    assert gs.Graph.from_adjacency(form(matrix.T), coding=coding, direction="column_to_row").edges() == expected
+    assert (
+        gs.Graph.from_adjacency(form(matrix.T), coding=coding, direction="column_to_row").edges()
+        == expected
+    )
 
 
 def test_the_two_codings_of_circles_put_the_mark_at_opposite_ends():
-    assert gs.Graph.from_adjacency([[0, 2], [1, 0]], coding="causal_learn").edges() == [(0, "o->", 1)]
+    assert gs.Graph.from_adjacency([[0, 2], [1, 0]], coding="causal_learn").edges() == [
+        (0, "o->", 1)
+    ]
     assert gs.Graph.from_adjacency([[0, 1], [2, 0]], coding="pcalg_pag").edges() == [(1, "o->", 0)]
 
 
@@ -46,7 +62,11 @@ def test_the_two_codings_of_circles_put_the_mark_at_opposite_ends():
 @pytest.mark.parametrize(
     ("matrix", "coding", "message"),
     [
-        ([[0, -1], [1, 0]], None, "matrix.0, 1. is -1.*'notears', 'gadjid', 'causal_learn', 'pcalg_cpdag' or 'pcalg_pag'"),
+        (
+            [[0, -1], [1, 0]],
+            None,
+            "matrix.0, 1. is -1.*'notears', 'gadjid', 'causal_learn', 'pcalg_cpdag' or 'pcalg_pag'",
+        ),
         ([[0.5, 2], [0, 0]], None, "may be weights or endpoint codes"),
         ([[0, 3], [1, 0]], "causal_learn", "star endpoint"),
         ([[0, 4], [5, 0]], "causal_learn", "double edge"),
@@ -63,10 +83,19 @@ def test_codes_are_never_guessed(matrix, coding, message, form):
 
 @pytest.mark.parametrize("form", [np.array, sp.csr_array])
 def test_weights_and_thresholds(form):
-    assert gs.shd(CHAIN, form(CHAIN * [[0.5], [-1], [0]])) == gs.shd(CHAIN, form(CHAIN + 7 * np.eye(3))) == 0
+    assert (
+        gs.shd(CHAIN, form(CHAIN * [[0.5], [-1], [0]]))
+        == gs.shd(CHAIN, form(CHAIN + 7 * np.eye(3)))
+        == 0
+    )
     weights = np.array([[0, 2, 0.1], [0, 0, -0.3], [0, 0, 0]], np.float32)
     assert gs.Graph.from_adjacency(form(weights), threshold=0.3).edges() == [(0, "-->", 1)]
-    assert len(gs.Graph.from_adjacency(form(np.int8(-128) * CHAIN.astype("i1")), threshold=127).edges()) == 2
+    assert (
+        len(
+            gs.Graph.from_adjacency(form(np.int8(-128) * CHAIN.astype("i1")), threshold=127).edges()
+        )
+        == 2
+    )
     for threshold in -1, np.nan:
         with pytest.raises(ValueError, match="at least 0"):
             gs.Graph.from_adjacency(form(weights), threshold=threshold)
@@ -86,7 +115,12 @@ def test_a_self_loop_is_no_edge_but_no_dag_either():
     looped = gs.Graph(sketch("0>1 1>2 2>2"))
     assert (looped.self_loops, looped.kind, gs.is_dag(looped)) == ((2,), "cyclic", False)
     assert looped.edges() == gs.Graph(CHAIN).edges()
-    assert pickle.loads(pickle.dumps(looped)) == gs.Graph(looped.to_networkx()) == gs.Graph(looped.to_adjacency()) == looped
+    assert (
+        pickle.loads(pickle.dumps(looped))
+        == gs.Graph(looped.to_networkx())
+        == gs.Graph(looped.to_adjacency())
+        == looped
+    )
 
 
 @given(marked_graphs)
@@ -98,7 +132,9 @@ def test_round_trips(marks):
     assert graph.relabel(lambda node: -node).relabel({-node: node for node in range(6)}) == graph
     for coding in "causal_learn", "pcalg_pag":
         if "<=>" not in marks.values():
-            assert gs.Graph.from_adjacency(graph.to_adjacency(coding=coding), coding=coding) == graph
+            assert (
+                gs.Graph.from_adjacency(graph.to_adjacency(coding=coding), coding=coding) == graph
+            )
     if set(marks.values()) - {"-->", "<--", "---", "<=>"}:
         with pytest.raises(ValueError, match="cannot hold"):
             graph.to_adjacency()
@@ -119,9 +155,14 @@ def test_bad_edges(edges, error, message):
 
 
 def test_edges_from_arrays_and_frames():
-    assert gs.Graph.from_edges(np.array([[10**12, -3], [5, -3]])).edges() == [(5, "-->", -3), (10**12, "-->", -3)]
+    assert gs.Graph.from_edges(np.array([[10**12, -3], [5, -3]])).edges() == [
+        (5, "-->", -3),
+        (10**12, "-->", -3),
+    ]
     assert gs.shd(CHAIN, gs.Graph.from_edges(np.argwhere(CHAIN))) == 0
-    assert gs.Graph.from_edges(pd.DataFrame({"from": ["a"], "to": ["b"]})).edges() == [("a", "-->", "b")]
+    assert gs.Graph.from_edges(pd.DataFrame({"from": ["a"], "to": ["b"]})).edges() == [
+        ("a", "-->", "b")
+    ]
 
 
 def labelled_chains():
@@ -129,8 +170,17 @@ def labelled_chains():
     backwards.add_nodes_from("cba")
     backwards.add_edges_from(["ab", "bc"])
     frame = pd.DataFrame(CHAIN, ABC, ABC)
-    yield from [backwards, nx.MultiDiGraph([*backwards.edges, "ab"]), frame, frame.loc[list("bca"), list("cab")]]
-    yield from [frame.astype({"a": bool, "b": "Int64"}), frame.reset_index(drop=True), [("b", "c"), ("a", "b")]]
+    yield from [
+        backwards,
+        nx.MultiDiGraph([*backwards.edges, "ab"]),
+        frame,
+        frame.loc[list("bca"), list("cab")],
+    ]
+    yield from [
+        frame.astype({"a": bool, "b": "Int64"}),
+        frame.reset_index(drop=True),
+        [("b", "c"), ("a", "b")],
+    ]
     yield igraph.Graph.TupleList([("b", "c"), ("a", "b")], directed=True)
     yield gs.Graph(CHAIN[::-1, ::-1], nodes=ABC[::-1])
 
@@ -143,8 +193,16 @@ def test_nodes_are_matched_by_label():
         assert (gs.Graph(graph, ABC).to_adjacency() == CHAIN).all()
         with pytest.raises(ValueError, match=r"only estimate has '[abc]'.*pass nodes="):
             gs.shd(CHAIN, graph)
-    assert gs.shd(CHAIN, nx.DiGraph([(1, 2), (0, 1)])) == gs.shd(CHAIN, igraph.Graph([(0, 1), (1, 2)], directed=True)) == 0
-    assert gs.shd(sketch("0-1 1-2"), nx.path_graph(3)) == gs.shd(igraph.Graph([(0, 1), (1, 2)]), nx.path_graph(3)) == 0
+    assert (
+        gs.shd(CHAIN, nx.DiGraph([(1, 2), (0, 1)]))
+        == gs.shd(CHAIN, igraph.Graph([(0, 1), (1, 2)], directed=True))
+        == 0
+    )
+    assert (
+        gs.shd(sketch("0-1 1-2"), nx.path_graph(3))
+        == gs.shd(igraph.Graph([(0, 1), (1, 2)]), nx.path_graph(3))
+        == 0
+    )
 
 
 @pytest.mark.parametrize("prefix", "XV")
@@ -176,9 +234,21 @@ def test_only_an_edge_list_may_lack_nodes():
         (lambda: gs.Graph(CHAIN, ["a", "b"]), ValueError, "nodes has 2 nodes but graph has 3"),
         (lambda: gs.Graph(CHAIN, set(ABC)), TypeError, "in order"),
         (lambda: gs.Graph(CHAIN).relabel({0: 1}), ValueError, "1 more than once"),
-        (lambda: gs.Graph(pd.DataFrame(CHAIN, ABC, list("abz"))), ValueError, "only the rows have 'c'"),
-        (lambda: gs.Graph(pd.DataFrame({"name": ["a", "b"], "a": [0, 1]})), TypeError, "column 'name'"),
-        (lambda: gs.Graph(pd.DataFrame([[0, np.nan], [0, 0]], ABC[:2], ABC[:2])), ValueError, r"\['a', 'b'\] is NaN"),
+        (
+            lambda: gs.Graph(pd.DataFrame(CHAIN, ABC, list("abz"))),
+            ValueError,
+            "only the rows have 'c'",
+        ),
+        (
+            lambda: gs.Graph(pd.DataFrame({"name": ["a", "b"], "a": [0, 1]})),
+            TypeError,
+            "column 'name'",
+        ),
+        (
+            lambda: gs.Graph(pd.DataFrame([[0, np.nan], [0, 0]], ABC[:2], ABC[:2])),
+            ValueError,
+            r"\['a', 'b'\] is NaN",
+        ),
         (lambda: gs.Graph("truth.csv"), TypeError, "read_graph"),
         (lambda: gs.Graph(sketch("0>1 1-2")).to_cpdag(), ValueError, "neither a DAG nor a CPDAG"),
         (lambda: gs.shd(CHAIN, CHAIN, level="dag"), ValueError, "level is 'dag'"),

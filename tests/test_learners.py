@@ -24,7 +24,12 @@ def data():
 def test_causal_learn_pc(data):
     pc = load("causallearn.search.ConstraintBased.PC").pc
     result = pc(data, 0.01, show_progress=False)
-    assert gs.compare_graphs(TRUTH, result).shd == gs.shd(TRUTH, result.G) == gs.shd(NAMED, result, nodes=NAMES) == 0
+    assert (
+        gs.compare_graphs(TRUTH, result).shd
+        == gs.shd(TRUTH, result.G)
+        == gs.shd(NAMED, result, nodes=NAMES)
+        == 0
+    )
     assert gs.shd(NAMED, pc(data[:, ::-1], 0.01, show_progress=False, node_names=NAMES[::-1])) == 0
     with pytest.raises(ValueError, match="'causal_learn'"):
         gs.shd(TRUTH, result.G.graph)
@@ -42,10 +47,15 @@ def test_causal_learn_ges_and_fci(data):
 
 
 def test_pgmpy_searches(data):
-    discovery, frame = load("pgmpy.causal_discovery"), pd.DataFrame(data, columns=NAMES)[["d", "b", "a", "c"]]
+    discovery, frame = (
+        load("pgmpy.causal_discovery"),
+        pd.DataFrame(data, columns=NAMES)[["d", "b", "a", "c"]],
+    )
     pc = discovery.PC(ci_test="pearsonr", show_progress=False).fit(frame)
     assert gs.shd(NAMED, pc) == gs.shd(NAMED, pc.causal_graph_) == 0
-    search = discovery.HillClimbSearch(scoring_method="bic-g", return_type="dag", show_progress=False).fit(frame)
+    search = discovery.HillClimbSearch(
+        scoring_method="bic-g", return_type="dag", show_progress=False
+    ).fit(frame)
     assert {(a, b) for a, _, b in gs.Graph(search).edges()} == set(search.causal_graph_.edges)
     with pytest.raises(ValueError, match="been fitted"):
         gs.Graph(discovery.PC())
@@ -73,7 +83,11 @@ def test_lingam_is_column_to_row(data, module):
 
 def test_gcastle_tensors():
     tensor = load("castle.common").Tensor
-    assert gs.shd(NAMED, tensor(TRUTH[::-1, ::-1], NAMES[::-1], NAMES[::-1])) == gs.shd(TRUTH, tensor(TRUTH)) == 0
+    assert (
+        gs.shd(NAMED, tensor(TRUTH[::-1, ::-1], NAMES[::-1], NAMES[::-1]))
+        == gs.shd(TRUTH, tensor(TRUTH))
+        == 0
+    )
 
 
 def test_no_other_library_is_imported(run_python):

@@ -29,19 +29,50 @@ def peak(call):
     ("make", "call", "most_bytes"),
     [
         ("families.dag_pair(rng, 4000, 8000)", "cdt.SHD(a, b), gs.compare_graphs(a, b)", 4000**2),
-        ("families.dag_pair(rng, 4000, 4 * 10**6)", "notears.count_accuracy(a.T, b), gs.compare_graphs(a, b)", 4000**2),
-        ("families.sparse_dag_pair(rng, 10**6, 5 * 10**6)", "gs.compare_graphs(a, b, level='cpdag')", 8e8),
+        (
+            "families.dag_pair(rng, 4000, 4 * 10**6)",
+            "notears.count_accuracy(a.T, b), gs.compare_graphs(a, b)",
+            4000**2,
+        ),
+        (
+            "families.sparse_dag_pair(rng, 10**6, 5 * 10**6)",
+            "gs.compare_graphs(a, b, level='cpdag')",
+            8e8,
+        ),
         ("families.sparse_precision_pair(rng, 'grid', 20_000)", "gs.compare_precision(a, b)", 2e8),
-        ("families.sparse_precision_pair(rng, 'grid', 10**6)", "gs.compare_precision(a, b, measures=['edges', 'frobenius'])", 8e8),
-        ("families.precision_pair(rng, 'dense', 1500)", "gs.compare_precision(a, b.T)", 4 * 8 * 1500**2),
-        ("families.precision_pair(rng, 'blocks', 2000)", "gs.compare_precision(a, b)", 4 * 8 * 2000**2),
+        (
+            "families.sparse_precision_pair(rng, 'grid', 10**6)",
+            "gs.compare_precision(a, b, measures=['edges', 'frobenius'])",
+            8e8,
+        ),
+        (
+            "families.precision_pair(rng, 'dense', 1500)",
+            "gs.compare_precision(a, b.T)",
+            4 * 8 * 1500**2,
+        ),
+        (
+            "families.precision_pair(rng, 'blocks', 2000)",
+            "gs.compare_precision(a, b)",
+            4 * 8 * 2000**2,
+        ),
         ("families.sparse_dag_pair(rng, 100_000, 60_000)", "gs.aid(a, b)", 1e8),
         # The table has 19 counts of 8 bytes for each row.
-        ("families.dag_pair(rng, 20, 40)", "gs.compare_graphs_many(a, (b for _ in range(10**6)))", 1.3 * 152e6),
+        (
+            "families.dag_pair(rng, 20, 40)",
+            "gs.compare_graphs_many(a, (b for _ in range(10**6)))",
+            1.3 * 152e6,
+        ),
     ],
 )
 def test_memory_stays_within_its_bound(run_python, make, call, most_bytes):
-    assert int(run_python(f"{SET_UP}a, b = {make}\nprint(peak(lambda: ({call})))", RAYON_NUM_THREADS="2")) < most_bytes
+    assert (
+        int(
+            run_python(
+                f"{SET_UP}a, b = {make}\nprint(peak(lambda: ({call})))", RAYON_NUM_THREADS="2"
+            )
+        )
+        < most_bytes
+    )
 
 
 @pytest.mark.parametrize(
@@ -57,8 +88,16 @@ def test_memory_stays_within_its_bound(run_python, make, call, most_bytes):
         ("sp.coo_array((10**8, 10**8))", "gs.sid(a, a)", "more memory"),
         ("sp.coo_array((10**7, 10**7))", "gs.aid(a, a)", "more memory"),
         ("sp.eye_array(10**6)", "gs.compare_precision(a, a)", "measures="),
-        ("families.sparse_precision_pair(rng, 'random', 100_000)[0]", "gs.compare_precision(a, a)", "measures="),
-        ("gs.Graph.from_edges([(leaf, 0) for leaf in range(1, 10**5)])", "a.moral()", "moral graph"),
+        (
+            "families.sparse_precision_pair(rng, 'random', 100_000)[0]",
+            "gs.compare_precision(a, a)",
+            "measures=",
+        ),
+        (
+            "gs.Graph.from_edges([(leaf, 0) for leaf in range(1, 10**5)])",
+            "a.moral()",
+            "moral graph",
+        ),
         ("gs.Graph(sp.coo_array((10**6, 10**6)))", "a.to_adjacency()", "past the limit"),
     ],
 )
@@ -82,9 +121,18 @@ except MemoryError as error:
         ("sp.eye_array(200_000, k=1)", "gs.aid(a, a)"),
         ("sp.eye_array(2_000_000, k=1)", "gs.sid(a, a.T)"),
         ("sp.eye_array(1_000_000, k=1)", "gs.sid_bounds(a, a + a.T)"),
-        ("sp.eye_array(200_000, k=1)", "gs.compare_graphs_many(a, [0 * a, a], distances=['oset_aid'])"),
-        ("families.sparse_precision_pair(rng, 'grid', 400_000)", "gs.compare_precision(*a, measures=['kl'])"),
-        ("families.precision_pair(rng, 'dense', 600)", "gs.compare_precision_many(a[0], [a[1]] * 10**6)"),
+        (
+            "sp.eye_array(200_000, k=1)",
+            "gs.compare_graphs_many(a, [0 * a, a], distances=['oset_aid'])",
+        ),
+        (
+            "families.sparse_precision_pair(rng, 'grid', 400_000)",
+            "gs.compare_precision(*a, measures=['kl'])",
+        ),
+        (
+            "families.precision_pair(rng, 'dense', 600)",
+            "gs.compare_precision_many(a[0], [a[1]] * 10**6)",
+        ),
         ("np.eye(3)", "gs.compare_graphs_many(a, __import__('itertools').repeat(a))"),
     ],
 )

@@ -18,7 +18,9 @@ FAMILIES = ["random", "band", "grid", "hubs", "blocks", "dense"]
 
 
 def assert_losses(scores, expected, rel=1e-10):
-    assert {name: getattr(scores, name) for name in expected} == pytest.approx(expected, rel=rel, abs=0)
+    assert {name: getattr(scores, name) for name in expected} == pytest.approx(
+        expected, rel=rel, abs=0
+    )
 
 
 @pytest.mark.parametrize("form", [np.array, sp.csr_array])
@@ -32,7 +34,9 @@ def test_performance_matches_the_fixture(case, form):
     found = performance(estimate, truth)
     expected = {name: float(value) for name, value in case["want"].items()}
     assert found.measure == list(expected)
-    assert dict(found) == pytest.approx(expected, rel=case["rtol"], abs=0 if "scale" in case["name"] else 1e-30, nan_ok=True)
+    assert dict(found) == pytest.approx(
+        expected, rel=case["rtol"], abs=0 if "scale" in case["name"] else 1e-30, nan_ok=True
+    )
 
 
 def test_performance_is_a_read_only_table():
@@ -74,7 +78,9 @@ def test_kl_of_a_scaled_truth(rng, name, power):
     # These products are exact, so the answer is known: d (x - log(1 + x)).
     step = 2.0 ** max(power, -28)
     expected = 300 * sum((-step) ** term / term for term in range(2, 20))
-    assert gs.compare_precision(truth, (1 + step) * truth).kl == pytest.approx(expected, rel=1e-10, abs=0)
+    assert gs.compare_precision(truth, (1 + step) * truth).kl == pytest.approx(
+        expected, rel=1e-10, abs=0
+    )
 
 
 def test_kl_of_an_asymmetric_estimate_whose_terms_cancel():
@@ -99,7 +105,11 @@ def test_every_path_agrees_with_numpy(rng, name, size):
         scores = gs.compare_precision(t, e)
         assert_losses(scores, expected)
         assert gs.compare_precision(gs.Precision(t), e) == scores
-        for first, second in (sp.csr_array, sp.csc_array), (np.asfortranarray, sp.coo_array), (sp.csc_array, np.asfortranarray):
+        for first, second in (
+            (sp.csr_array, sp.csc_array),
+            (np.asfortranarray, sp.coo_array),
+            (sp.csc_array, np.asfortranarray),
+        ):
             other = gs.compare_precision(first(t), second(e))
             assert_losses(other, expected)
             assert other.edges == scores.edges
@@ -163,7 +173,9 @@ def test_spectral_norm_on_hard_spectra(rng, size):
     for difference in hard_spectra(rng, size):
         expected = np.linalg.norm(difference, 2)
         for form in np.array, sp.csr_array:
-            found = gs.compare_precision(form(0 * difference), form(difference), measures=["spectral"]).spectral
+            found = gs.compare_precision(
+                form(0 * difference), form(difference), measures=["spectral"]
+            ).spectral
             assert found == pytest.approx(expected, rel=1e-10)
 
 
@@ -213,7 +225,9 @@ def test_either_cell_makes_an_edge_and_a_threshold_applies_to_both(form):
     truth = form(np.array([[1, 0.3, 0], [0.3, 1, 0.4], [0, 0.4, 1]], np.float32))
     estimate = form(np.array([[1, -0.0, 0], [0, 1, 0], [-0.5, 0.3, 1]]))
     assert gs.compare_precision(truth, estimate).edges == gs.Confusion(tp=1, tn=0, fp=1, fn=1)
-    assert gs.compare_precision(truth, estimate, threshold=0.3).edges == gs.Confusion(tp=0, tn=1, fp=1, fn=1)
+    assert gs.compare_precision(truth, estimate, threshold=0.3).edges == gs.Confusion(
+        tp=0, tn=1, fp=1, fn=1
+    )
     assert performance(estimate, truth)["sparsity"] == 1
 
 
@@ -223,7 +237,11 @@ def test_dataframes_are_matched_by_label(rng):
     first, second = (pd.DataFrame(matrix, names, names) for matrix in (truth, estimate))
     shuffled = second.iloc[rng.permutation(9), rng.permutation(9)]
     expected = gs.compare_precision(truth, estimate)
-    assert gs.compare_precision(first, shuffled) == gs.compare_precision(gs.Precision(first), shuffled) == expected
+    assert (
+        gs.compare_precision(first, shuffled)
+        == gs.compare_precision(gs.Precision(first), shuffled)
+        == expected
+    )
     assert gs.compare_precision(truth, second) == expected
     with pytest.raises(ValueError, match="only truth has 'a'; only estimate has 'z'"):
         gs.compare_precision(first, second.rename(index={"a": "z"}, columns={"a": "z"}))
@@ -232,11 +250,16 @@ def test_dataframes_are_matched_by_label(rng):
 def test_fitted_estimators(rng):
     covariance = peers.load("sklearn.covariance")
     truth, _ = families.precision_pair(rng, "band", 6)
-    data = pd.DataFrame(rng.multivariate_normal(np.zeros(6), np.linalg.inv(truth), 300), columns=list("uvwxyz"))
+    data = pd.DataFrame(
+        rng.multivariate_normal(np.zeros(6), np.linalg.inv(truth), 300), columns=list("uvwxyz")
+    )
     fit = covariance.GraphicalLasso(0.02).fit(data)
     expected = reference.losses(truth, fit.precision_)
     assert_losses(gs.compare_precision(truth, fit), expected)
-    assert_losses(gs.compare_precision(pd.DataFrame(truth, data.columns, data.columns).iloc[::-1, ::-1], fit), expected)
+    assert_losses(
+        gs.compare_precision(pd.DataFrame(truth, data.columns, data.columns).iloc[::-1, ::-1], fit),
+        expected,
+    )
     with pytest.raises(ValueError, match="not been fitted"):
         gs.compare_precision(truth, covariance.GraphicalLasso())
 
@@ -257,7 +280,9 @@ def test_the_graphical_lasso_fixture():
         for row, column, value in record[f"{side}_precision_upper"]:
             matrix[row, column] = matrix[column, row] = value
     scores, peer = gs.compare_precision(*matrices), record["peer_values"]
-    assert_losses(scores, {"frobenius": peer["numpy.frobenius"], "spectral": peer["numpy.spectral"]})
+    assert_losses(
+        scores, {"frobenius": peer["numpy.frobenius"], "spectral": peer["numpy.spectral"]}
+    )
     assert scores.edges.mcc == pytest.approx(peer["sklearn.mcc_skeleton"])
 
 

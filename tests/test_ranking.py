@@ -15,9 +15,13 @@ SCORES = {
     "continuous": lambda rng, truth: rng.normal(truth, 0.7),
     "tied": lambda rng, truth: rng.normal(truth, 0.7).round(),
     "useless": lambda rng, truth: rng.integers(0, 3, truth.shape) * 0.25,
-    "mostly zero": lambda rng, truth: rng.normal(truth, 1) * (rng.random(truth.shape) < 0.1 + 0.5 * truth),
+    "mostly zero": lambda rng, truth: (
+        rng.normal(truth, 1) * (rng.random(truth.shape) < 0.1 + 0.5 * truth)
+    ),
     "wide": lambda rng, truth: 10.0 ** rng.uniform(-300, 290 + 10.0 * truth),
-    "crowded": lambda rng, truth: np.where(rng.random(truth.shape) < 0.1, 1e9, 1) + 1e-13 * rng.normal(truth),
+    "crowded": lambda rng, truth: (
+        np.where(rng.random(truth.shape) < 0.1, 1e9, 1) + 1e-13 * rng.normal(truth)
+    ),
     "float32": lambda rng, truth: rng.normal(truth, 0.5).astype(np.float32),
     "int8": lambda rng, truth: rng.integers(-128, 128, truth.shape).astype(np.int8),
 }
@@ -43,42 +47,70 @@ def test_values_equal_scikit_learn(rng, kind, size, directed, higher):
     found = gs.compare_ranking(truth, scores, directed=directed, higher_is_edge=higher)
     precision, recall, _ = metrics.precision_recall_curve(labels, strength)
     assert found.auroc == pytest.approx(metrics.roc_auc_score(labels, strength), rel=1e-12)
-    assert found.average_precision == pytest.approx(metrics.average_precision_score(labels, strength), rel=1e-12)
+    assert found.average_precision == pytest.approx(
+        metrics.average_precision_score(labels, strength), rel=1e-12
+    )
     assert found.prevalence == labels.mean()
-    assert found.best_f1 == pytest.approx((2 * precision * recall / np.maximum(precision + recall, 1e-300)).max())
+    assert found.best_f1 == pytest.approx(
+        (2 * precision * recall / np.maximum(precision + recall, 1e-300)).max()
+    )
     assert metrics.auc(found.curve.fpr, found.curve.tpr) == pytest.approx(found.auroc)
     for point in rng.integers(len(found.curve), size=5):
         chosen = strength > found.curve.thresholds[point] * (1 if higher else -1)
-        assert (found.curve.tp[point], found.curve.fp[point]) == (labels[chosen].sum(), (~labels[chosen]).sum())
+        assert (found.curve.tp[point], found.curve.fp[point]) == (
+            labels[chosen].sum(),
+            (~labels[chosen]).sum(),
+        )
     for form in np.asfortranarray, sp.csr_array:
-        assert gs.compare_ranking(truth, form(scores), directed=directed, higher_is_edge=higher) == found
+        assert (
+            gs.compare_ranking(truth, form(scores), directed=directed, higher_is_edge=higher)
+            == found
+        )
         if higher:
-            best = gs.Graph.from_adjacency(form(scores), coding="weights", threshold=found.best_threshold)
-            assert metrics.f1_score(labels, candidates(truth, best.to_adjacency(), directed, True)[1] > 0) == pytest.approx(found.best_f1)
+            best = gs.Graph.from_adjacency(
+                form(scores), coding="weights", threshold=found.best_threshold
+            )
+            assert metrics.f1_score(
+                labels, candidates(truth, best.to_adjacency(), directed, True)[1] > 0
+            ) == pytest.approx(found.best_f1)
 
 
 def test_an_empty_estimate_scores_chance():
     found = gs.compare_ranking(sketch("0>1 1>2"), np.eye(3))
-    assert (found.average_precision, found.auroc, found.directed) == (pytest.approx(1 / 3), 0.5, True)
+    assert (found.average_precision, found.auroc, found.directed) == (
+        pytest.approx(1 / 3),
+        0.5,
+        True,
+    )
 
 
 def test_undefined_areas_are_nan_with_a_reason():
     found = gs.compare_ranking(sketch(""), np.ones((3, 3)))
     assert math.isnan(found.auroc)
     assert found.notes["average_precision"] == "the truth has no edges"
-    assert gs.compare_ranking(sketch("0-1 1-2 0-2"), np.ones((3, 3))).notes["auroc"] == "the truth has every possible edge"
+    assert (
+        gs.compare_ranking(sketch("0-1 1-2 0-2"), np.ones((3, 3))).notes["auroc"]
+        == "the truth has every possible edge"
+    )
 
 
-@pytest.mark.parametrize(("name", "suffix"), [("alarm_moral_glasso", "abs_upper"), ("sachs_cdt_real_lingam_bootstrap", "offdiag")])
+@pytest.mark.parametrize(
+    ("name", "suffix"),
+    [("alarm_moral_glasso", "abs_upper"), ("sachs_cdt_real_lingam_bootstrap", "offdiag")],
+)
 def test_labelled_fixtures(rng, name, suffix):
     record, truth, _ = families.learner(name)
     scores = pd.DataFrame(0.0, record["nodes"], record["nodes"])
     for (a, _, b), weight in zip(record["estimate_edges"], record["weights"], strict=True):
         scores.loc[a, b] = weight
-    found = gs.compare_ranking(truth, scores.iloc[rng.permutation(len(scores)), rng.permutation(len(scores))])
+    found = gs.compare_ranking(
+        truth, scores.iloc[rng.permutation(len(scores)), rng.permutation(len(scores))]
+    )
     assert found.directed == (suffix == "offdiag")
     assert found.auroc == pytest.approx(record["peer_values"][f"sklearn.roc_auc_{suffix}"])
-    assert found.average_precision == pytest.approx(record["peer_values"][f"sklearn.average_precision_{suffix}"])
+    assert found.average_precision == pytest.approx(
+        record["peer_values"][f"sklearn.average_precision_{suffix}"]
+    )
     assert gs.compare_ranking(truth, scores.to_numpy(), nodes=record["nodes"]) == found
     with pytest.raises(ValueError, match="pass nodes="):
         gs.compare_ranking(truth, scores.to_numpy())

@@ -18,7 +18,9 @@ from .reference import structure as reference
 
 MARKS = ["-->", "<--", "---", "<->", "o->", "<-o", "o-o", "--o", "o--", "<=>"]
 R_CASES = json.loads((families.FIXTURES / "r_graphs.json").read_text())
-marked_graphs = st.dictionaries(st.sampled_from(list(combinations(range(6), 2))), st.sampled_from(MARKS))
+marked_graphs = st.dictionaries(
+    st.sampled_from(list(combinations(range(6), 2))), st.sampled_from(MARKS)
+)
 
 
 def graph_of(marks, size=6):
@@ -41,9 +43,13 @@ def test_any_marks_match_the_reference(truth, estimate):
     assert_includes(gs.compare_graphs(*graphs, level="moral"), reference.compare(*morals, 6))
 
     ours, theirs = reference.v_structures(truth), reference.v_structures(estimate)
-    assert gs.compare_v_structures(*graphs) == gs.VStructureScores(len(ours & theirs), len(theirs - ours), len(ours - theirs))
+    assert gs.compare_v_structures(*graphs) == gs.VStructureScores(
+        len(ours & theirs), len(theirs - ours), len(ours - theirs)
+    )
     diff = gs.edge_diff(*graphs)
-    assert [pair[:4] for pair in diff] == [(*pair, truth.get(pair, ""), estimate.get(pair, "")) for pair in sorted({*truth, *estimate})]
+    assert [pair[:4] for pair in diff] == [
+        (*pair, truth.get(pair, ""), estimate.get(pair, "")) for pair in sorted({*truth, *estimate})
+    ]
     for verdict in "missing", "extra", "reversed", "other_marks":
         assert diff.to_dict()["verdict"].count(verdict) == expected[verdict]
 
@@ -57,8 +63,13 @@ def test_matrices_match_the_reference(rng, size, density):
     for first, second in product([np.array, np.asfortranarray, sp.csr_array], repeat=2):
         assert_includes(gs.compare_graphs(first(truth), second(estimate)), expected)
     arcs = (truth & ~truth.T).astype(int)
-    assert (gs.Graph(truth).moral().to_adjacency() == ((truth | truth.T | (arcs @ arcs.T > 0)) & ~np.eye(size, dtype=bool))).all()
-    assert gs.compare_v_structures(truth, estimate).tp == len(reference.v_structures(marks[0]) & reference.v_structures(marks[1]))
+    assert (
+        gs.Graph(truth).moral().to_adjacency()
+        == ((truth | truth.T | (arcs @ arcs.T > 0)) & ~np.eye(size, dtype=bool))
+    ).all()
+    assert gs.compare_v_structures(truth, estimate).tp == len(
+        reference.v_structures(marks[0]) & reference.v_structures(marks[1])
+    )
 
 
 def test_five_node_dags_fall_into_their_classes():
@@ -80,7 +91,9 @@ def test_kind_of_every_four_node_graph():
         elif not reference.is_dag(arcs):
             expected = "cyclic"
         else:
-            expected = "cpdag" if matrix.tobytes() in cpdags else "pdag" if arcs.any() else "undirected"
+            expected = (
+                "cpdag" if matrix.tobytes() in cpdags else "pdag" if arcs.any() else "undirected"
+            )
         assert gs.Graph(matrix).kind == gs.Graph(sp.csr_array(matrix)).kind == expected
         assert gs.is_dag(matrix) == (expected == "dag")
 
@@ -121,16 +134,26 @@ def test_real_learner_output(name):
     for level, suffix in ("graph", ""), ("cpdag", "@cpdag"):
         if f"causallearn.SHD{suffix}" in peer:
             scores = gs.compare_graphs(truth, estimate, level=level)
-            assert (scores.truth_kind, scores.estimate_kind) == (KINDS[record["truth_kind"]], KINDS[record["estimate_kind"]])
-            assert scores.shd == peer[f"causallearn.SHD{suffix}"] == peer.get(f"gadjid.shd{suffix}", scores.shd)
+            assert (scores.truth_kind, scores.estimate_kind) == (
+                KINDS[record["truth_kind"]],
+                KINDS[record["estimate_kind"]],
+            )
+            assert (
+                scores.shd
+                == peer[f"causallearn.SHD{suffix}"]
+                == peer.get(f"gadjid.shd{suffix}", scores.shd)
+            )
             for count in "tp", "fp", "fn":
                 assert getattr(scores.adjacency, count) == peer[f"causallearn.adj_{count}{suffix}"]
-                assert getattr(scores.arrowheads, count) == peer[f"causallearn.arrows_{count}{suffix}"]
+                assert (
+                    getattr(scores.arrowheads, count) == peer[f"causallearn.arrows_{count}{suffix}"]
+                )
             assert scores.adjacency.mcc == pytest.approx(peer[f"sklearn.mcc_skeleton{suffix}"])
 
 
 @pytest.mark.parametrize(
-    ("estimate", "as_graph", "as_cpdag"), [("1>0 1>2", 1, 0), ("0-1 1-2", 2, 0), ("0>1 1>2 2>0", 1, 3), ("0>1 1>2 1>1", 0, 2)]
+    ("estimate", "as_graph", "as_cpdag"),
+    [("1>0 1>2", 1, 0), ("0-1 1-2", 2, 0), ("0>1 1>2 2>0", 1, 3), ("0>1 1>2 1>1", 0, 2)],
 )
 def test_reported_mistakes(estimate, as_graph, as_cpdag):
     truth, estimate = sketch("0>1 1>2"), sketch(estimate, dtype=np.uint8)
@@ -158,9 +181,16 @@ def test_a_hub_is_counted_not_listed():
 def test_rates_follow_their_formulas(counts):
     tp, tn, fp, fn = counts
     ratios = {
-        "tpr": (tp, tp + fn), "recall": (tp, tp + fn), "fnr": (fn, tp + fn), "fpr": (fp, fp + tn),
-        "tnr": (tn, fp + tn), "precision": (tp, tp + fp), "fdr": (fp, tp + fp), "npv": (tn, tn + fn),
-        "false_omission_rate": (fn, tn + fn), "f1": (2 * tp, 2 * tp + fp + fn),
+        "tpr": (tp, tp + fn),
+        "recall": (tp, tp + fn),
+        "fnr": (fn, tp + fn),
+        "fpr": (fp, fp + tn),
+        "tnr": (tn, fp + tn),
+        "precision": (tp, tp + fp),
+        "fdr": (fp, tp + fp),
+        "npv": (tn, tn + fn),
+        "false_omission_rate": (fn, tn + fn),
+        "f1": (2 * tp, 2 * tp + fp + fn),
         "mcc": (tp * tn - fp * fn, math.sqrt((tp + fp) * (tp + fn) * (tn + fp) * (tn + fn))),
     }
     for name, (part, whole) in ratios.items():
@@ -170,19 +200,34 @@ def test_rates_follow_their_formulas(counts):
 
 
 @pytest.mark.parametrize(
-    "counts", [(3, 10, 1, 2), (0, 5, 2, 3), (60, 535, 66, 5), (40, 10**6, 5000, 5000), (2500, 2600, 2400, 2450), (4, 0, 0, 0)]
+    "counts",
+    [
+        (3, 10, 1, 2),
+        (0, 5, 2, 3),
+        (60, 535, 66, 5),
+        (40, 10**6, 5000, 5000),
+        (2500, 2600, 2400, 2450),
+        (4, 0, 0, 0),
+    ],
 )
 def test_chance_is_hypergeometric(counts):
     tp, _, fp, fn = counts
-    law, chance = scipy.stats.hypergeom(sum(counts), tp + fn, tp + fp), gs.Confusion(*counts).chance()
+    law, chance = (
+        scipy.stats.hypergeom(sum(counts), tp + fn, tp + fp),
+        gs.Confusion(*counts).chance(),
+    )
     assert chance.p_value == pytest.approx(law.sf(tp - 1), rel=1e-8, abs=0)
     hits = (tp + fn) * (tp + fp) / sum(counts)
-    assert (chance.precision, chance.recall, chance.f1) == pytest.approx((hits / (tp + fp), hits / (tp + fn), 2 * hits / (2 * tp + fp + fn)))
+    assert (chance.precision, chance.recall, chance.f1) == pytest.approx(
+        (hits / (tp + fp), hits / (tp + fn), 2 * hits / (2 * tp + fp + fn))
+    )
 
 
 def test_chance_keeps_its_digits_among_a_million_nodes():
     pairs = math.comb(10**6, 2)
-    assert gs.Confusion(1, pairs - 1, 0, 0).chance().p_value == pytest.approx(1 / pairs, rel=1e-12, abs=0)
+    assert gs.Confusion(1, pairs - 1, 0, 0).chance().p_value == pytest.approx(
+        1 / pairs, rel=1e-12, abs=0
+    )
     assert math.isnan(gs.Confusion(0, 0, 0, 0).chance().f1)
     with pytest.raises(ValueError, match="counts must be"):
         gs.Confusion(1, -1, 0, 0)

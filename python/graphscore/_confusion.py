@@ -115,7 +115,7 @@ def _hypergeometric_tail(hits: int, pairs: int, true: int, guessed: int) -> floa
         return 1.0
     mean = true * guessed // pairs
     # Beyond this distance from the mean, the terms underflow.
-    reach = 1000 + int(40 * math.sqrt((mean + 1) * (1 - true / pairs) * (1 - guessed / pairs)))
+    reach = 200 + int(40 * math.sqrt((mean + 1) * (1 - true / pairs) * (1 - guessed / pairs)))
     if reach > 10**8:
         raise MemoryError(f"chance() is limited to about 10**12 expected hits, not {mean}")
     first, last = max(lowest, mean - reach), min(highest, mean + reach)

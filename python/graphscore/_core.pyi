@@ -54,6 +54,7 @@ class Graph:
 class Prepared:
     def __new__(cls, matrix: _Matrix, argument: str, labels: _Labels) -> Prepared: ...
 
+def cells_of_lists(rows: list[Any]) -> NDArray[np.float64] | None: ...
 def read_graph(
     matrix: _Matrix,
     coding: str | None,

@@ -149,6 +149,8 @@ def _as_array(source: Any, argument: str) -> NDArray[Any]:
     if not (isinstance(source, list | tuple) or hasattr(source, "__array__")):
         hint = "; read_graph and read_matrix read files" if isinstance(source, str) else ""
         raise TypeError(f"{argument} cannot be a {type(source).__name__}{hint}")
+    if type(source) is list and (cells := _core.cells_of_lists(source)) is not None:
+        return cells.reshape(len(source), -1)
     if isinstance(source, np.ndarray) and hasattr(source, "filled"):
         check_size(max(source.shape, default=0), argument, dense=True)
         if np.ma.is_masked(source):

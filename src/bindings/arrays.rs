@@ -13,7 +13,9 @@ use numpy::{
     PyUntypedArrayMethods,
 };
 use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::ffi;
 use pyo3::prelude::*;
+use pyo3::types::{PyBool, PyFloat, PyInt, PyList};
 
 #[pyclass(frozen, module = "graphscore._core")]
 pub struct Sparse(pub matrix::Sparse);
@@ -175,6 +177,37 @@ unsafe fn view<'a, T>(data: *const u8, size: usize, strides: [isize; 2]) -> Arra
         unsafe { ArrayView2::from_shape_ptr((size, size).strides((down, across)), lowest.cast()) };
     (0..2).filter(|&axis| strides[axis] < 0).for_each(|axis| view.invert_axis(Axis(axis)));
     view
+}
+
+/// The cells of a square list of lists of Python numbers, row after row, and otherwise `None`.
+/// NumPy converts one several times slower, as it first looks at every cell to choose a type.
+#[pyfunction]
+pub fn cells_of_lists<'py>(rows: &Bound<'py, PyList>) -> PyResult<Option<Bound<'py, PyArray1<f64>>>> {
+    let (py, size) = (rows.py(), rows.len());
+    let is_row = |row: Bound<PyAny>| row.cast_exact::<PyList>().is_ok_and(|row| row.len() == size);
+    if size == 0 || !rows.iter().all(is_row) {
+        return Ok(None);
+    }
+    let mut cells = run(py, 0, None, || {
+        check_limit(|| "the size of a dense matrix".into(), size, MAX_DENSE_NODES)?;
+        memory::zeros(size * size, "a copy of the lists")
+    })?;
+    // Most cells are one and the same zero.
+    let (mut last, mut value) = (std::ptr::null_mut(), 0.0);
+    for (row, cells) in rows.iter().zip(cells.chunks_exact_mut(size)) {
+        for (column, cell) in cells.iter_mut().enumerate() {
+            // SAFETY: the row is a list of this length. The GIL is held and no Python code runs
+            // in these loops, so nothing can change it or free its items.
+            let item = unsafe { Borrowed::from_ptr(py, ffi::PyList_GetItem(row.as_ptr(), column as isize)) };
+            if item.as_ptr() != last {
+                let is_plain = item.is_exact_instance_of::<PyFloat>() || item.is_exact_instance_of::<PyInt>() || item.is_exact_instance_of::<PyBool>();
+                let Some(number) = is_plain.then(|| item.extract().ok()).flatten() else { return Ok(None) };
+                (last, value) = (item.as_ptr(), number);
+            }
+            *cell = value;
+        }
+    }
+    Ok(Some(PyArray1::from_vec(py, cells)))
 }
 
 /// A dense or a sparse matrix, kept alive while it is read.

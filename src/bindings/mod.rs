@@ -17,7 +17,7 @@ use pyo3::prelude::*;
 mod _core {
     #[pymodule_export]
     use super::{
-        arrays::Sparse,
+        arrays::{Sparse, cells_of_lists},
         batches::compare_graphs_many,
         call::WorkLimitError,
         causal::{aid, sid_bounds},

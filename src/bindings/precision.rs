@@ -170,7 +170,8 @@ pub fn compare_precision_many<'py>(
         };
         // The first runs alone, so that a shared truth is factored once and with every thread.
         let is_unfactored = |(sources, request): &([Source; 2], Request)| {
-            (request.kl || request.quadratic) && matches!(sources[0], Source::Prepared(truth) if !truth.is_factored())
+            (request.kl || request.quadratic)
+                && matches!(sources[0], Source::Prepared(truth) if !truth.is_factored())
         };
         let (first, rest) = tasks.split_at(usize::from(tasks.first().is_some_and(is_unfactored)));
         let mut rows = parallel::map(false, first, attempt)?;

@@ -3,6 +3,7 @@
 use super::{Coding, Edge, Graph, Pairs, Planes, Reading, Storage};
 use crate::error::{Cell, Error, Fault, Result, check_limit};
 use crate::matrix::{Bits, Dense, MAX_DENSE_NODES, MAX_NODES, Matrix, Packed, Sparse};
+use crate::runtime::memory;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 impl Graph {
@@ -90,13 +91,15 @@ impl Graph {
             return Self::read_dense(&Dense::U8(zeros), reading, argument);
         }
         let mut code = None;
+        let binary = sparse.rows.items().iter().all(|&(_, value)| value == 1.0);
         if reading.coding == Coding::Unstated
+            && !binary
             && sparse.cells().try_for_each(|cell| watch_for_codes(cell, &mut code)).is_continue()
             && let Some(cell) = code
         {
             return Err(Fault::UnstatedCoding(cell).of(argument));
         }
-        if !reading.coding.codes().is_empty() {
+        if !binary && !reading.coding.codes().is_empty() {
             sparse
                 .cells()
                 .try_for_each(|cell| class_of(cell, reading.coding).map(drop))
@@ -118,18 +121,18 @@ impl Graph {
             decoder[classes]
                 .ok_or_else(|| clashing(&Matrix::Sparse(sparse), low, high, reading, argument))
         };
-        let mut loops = Vec::new();
-        for cell in sparse.cells().filter(|&cell| cell.0 == cell.1 && is_edge(cell)) {
-            decode(cell.0, cell.0, 5 * class(cell))?;
-            loops.push(cell.0 as u32);
-        }
-        let records = sparse.cells().filter(|&cell| cell.0 != cell.1 && is_edge(cell)).map(
-            |cell @ (row, column, _)| {
+        memory::require(12 * sparse.count(), "a list of edges")?;
+        let (mut loops, mut records) = (Vec::new(), Vec::with_capacity(sparse.count()));
+        for cell @ (row, column, _) in sparse.cells().filter(|&cell| is_edge(cell)) {
+            if row == column {
+                decode(row, row, 5 * class(cell))?;
+                loops.push(row as u32);
+            } else {
                 let tag = class(cell) << (2 * usize::from(row < column));
-                (row.min(column) as u32, row.max(column) as u32, tag as u32)
-            },
-        );
-        let pairs = Pairs::from_tags(sparse.size(), records, |low, high, tags| {
+                records.push((row.min(column) as u32, row.max(column) as u32, tag as u32));
+            }
+        }
+        let pairs = Pairs::from_tags(sparse.size(), records.iter().copied(), |low, high, tags| {
             decode(low, high, (tags.trailing_zeros() | tags.ilog2()) as usize)
         })?;
         Ok(Self { storage: Storage::Pairs(pairs), loops })

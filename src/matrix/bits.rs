@@ -58,7 +58,9 @@ impl Bits {
     /// The nodes whose cell on the diagonal is set.
     #[inline]
     pub fn diagonal(&self) -> Vec<u32> {
-        let cell = |node: usize| self.words[node * (self.size + 1) / 64] >> (node * (self.size + 1) % 64) & 1;
+        let cell = |node: usize| {
+            self.words[node * (self.size + 1) / 64] >> (node * (self.size + 1) % 64) & 1
+        };
         // There are usually none, which a loop with no branch finds out soonest.
         let count = (0..self.size).map(cell).sum::<u64>() as usize;
         (0..self.size).filter(|&node| cell(node) != 0).take(count).map(|node| node as u32).collect()
@@ -104,13 +106,21 @@ impl Bits {
         &self,
         mut visit: impl FnMut(usize, usize) -> ControlFlow<B>,
     ) -> Option<B> {
-        simd::dispatch(#[inline(always)] |unit| {
-            let by_column = self.by_column;
-            Self::try_for_each_stored(unit, [self], #[inline(always)] |line, place, _| {
-                let (row, column) = if by_column { (place, line) } else { (line, place) };
-                visit(row, column)
-            })
-        })
+        simd::dispatch(
+            #[inline(always)]
+            |unit| {
+                let by_column = self.by_column;
+                Self::try_for_each_stored(
+                    unit,
+                    [self],
+                    #[inline(always)]
+                    |line, place, _| {
+                        let (row, column) = if by_column { (place, line) } else { (line, place) };
+                        visit(row, column)
+                    },
+                )
+            },
+        )
     }
 
     #[inline(always)]
@@ -128,19 +138,35 @@ impl Bits {
     /// other's, as the bits of the index from high to low. Index 0 is not counted. The time goes
     /// with the number of set cells.
     pub fn count_facing_cells(&self, other: &Self) -> [u64; 16] {
-        let seen = simd::dispatch(#[inline(always)] |unit| {
-            let (size, our_words) = (self.size, &self.words[..]);
-            let their_words = &other.words[..our_words.len()];
-            let mut seen = [0; 32];
-            Self::try_for_each_stored::<2, ()>(unit, [self, other], #[inline(always)] |line, place, [ours, theirs]| {
-                let mirror = place * size + line;
-                let at_mirror = |words: &[u64]| words[mirror / 64] >> (mirror % 64) & 1;
-                let cells = ours << 3 | at_mirror(our_words) << 2 | theirs << 1 | at_mirror(their_words);
-                seen[(usize::from(line >= place) << 4 | cells as usize) % 32] += 1;
-                ControlFlow::Continue(())
-            });
-            seen
-        });
+        let seen = simd::dispatch(
+            #[inline(always)]
+            |unit| {
+                let (size, our_words) = (self.size, &self.words[..]);
+                let their_words = &other.words[..our_words.len()];
+                // Counting a buffer at a time avoids a chain of updates to the same few counters.
+let (mut seen, mut buffer, mut filled) = ([0; 32], [0_u8; 64], 0);
+                Self::try_for_each_stored::<2, ()>(
+                    unit,
+                    [self, other],
+                    #[inline(always)]
+                    |line, place, [ours, theirs]| {
+                        let mirror = place * size + line;
+                        let at_mirror = |words: &[u64]| words[mirror / 64] >> (mirror % 64) & 1;
+                        let cells = ours << 3
+                            | at_mirror(our_words) << 2
+                            | theirs << 1
+                            | at_mirror(their_words);
+                        buffer[filled % 64] = u8::from(line >= place) << 4 | cells as u8;
+filled += 1;
+if filled % 64 == 0 {
+    tally(unit, &buffer, u64::MAX, &mut seen);
+}
+                        ControlFlow::Continue(())
+                    },
+                );
+tally(unit, &buffer, (1 << (filled % 64)) - 1, &mut seen);
+seen },
+        );
         let swapped = |cells: usize, which: usize| {
             cells & !which | (cells >> 1 & 0b0101 | cells << 1 & 0b1010) & which
         };
@@ -231,6 +257,17 @@ impl Bits {
                 return with_children == 0;
             }
             left = with_children;
+        }
+    }
+}
+
+/// Adds the `valid` codes of `buffer` to their counts.
+#[inline(always)]
+fn tally(unit: Unit, buffer: &[u8; 64], valid: u64, counts: &mut [u64; 32]) {
+    for (code, count) in counts.iter_mut().enumerate() {
+        // A visited cell is set, and one below the diagonal counts only if its mirror is not.
+        if code & 0b1010 != 0 && (code < 16 || code & 0b0101 == 0) {
+            *count += u64::from((unit.mask(buffer, |seen| seen == code as u8) & valid).count_ones());
         }
     }
 }

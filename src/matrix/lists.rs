@@ -117,7 +117,9 @@ impl<T: Copy + Default> Lists<T> {
         let (mut read, mut written) = (0, 0);
         for list in 0..self.size() {
             let end = self.starts[list + 1] as usize;
-            self.items[read..end].sort_by_key(&key);
+            if !self.items[read..end].is_sorted_by_key(&key) {
+    self.items[read..end].sort_unstable_by_key(&key);
+}
             while read < end {
                 let first = key(&self.items[read]);
                 let run =

@@ -7,7 +7,7 @@ mod pack;
 mod sparse;
 
 pub use bits::Bits;
-pub use dense::{BoolByte, Dense, Number};
+pub use dense::{Dense, Number};
 pub use lists::Lists;
 pub use pack::Packed;
 pub use sparse::Sparse;

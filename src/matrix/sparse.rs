@@ -61,9 +61,17 @@ impl Sparse {
             let problem = "indptr must have one entry more than the size, and rise from 0 to at most the number of values";
             return Err(Fault::BrokenSparse(problem.into()).of(argument));
         }
-        let mut lines = memory::zeros(starts[size] as usize, "a list of edges")?;
-        for (line, range) in starts.windows(2).enumerate() {
-            lines[range[0] as usize..range[1] as usize].fill(line as i64);
+        let mut lines: Vec<i64> = memory::zeros(starts[size] as usize, "a list of edges")?;
+        // Marking where each line starts and adding up takes no branch that depends on the data.
+        for &start in &starts[1..] {
+            if let Some(first) = lines.get_mut(start as usize) {
+                *first += 1;
+            }
+        }
+        let mut line = 0;
+        for entry in &mut lines {
+            line += *entry;
+            *entry = line;
         }
         Ok(lines)
     }

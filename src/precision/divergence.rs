@@ -125,9 +125,9 @@ impl<'a> Product<'a> {
                     for (column, &place) in places.iter().enumerate() {
                         let cells = gather(unit, columns.of(column), panel);
                         for lane in 0..WIDTH {
-    squares[lane] = unit.mul_add(cells[lane], cells[lane], squares[lane]);
-}
-if place as usize / WIDTH == index {
+                            squares[lane] = unit.mul_add(cells[lane], cells[lane], squares[lane]);
+                        }
+                        if place as usize / WIDTH == index {
                             trace += columns
                                 .of(column)
                                 .iter()

@@ -5,7 +5,7 @@ mod divergence;
 mod edges;
 mod factor;
 mod lanczos;
-pub mod linalg;
+mod linalg;
 mod operand;
 mod spectral;
 

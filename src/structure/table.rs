@@ -31,7 +31,7 @@ impl PairTable {
             size,
             counts: Default::default(),
             occupied: 0,
-total: 0,
+            total: 0,
             loops: [truth.loops().len(), estimate.loops().len(), shared].map(|count| count as u64),
         };
         let blocks = size.div_ceil(64);
@@ -63,7 +63,7 @@ total: 0,
     #[inline(always)]
     fn add(&mut self, truth: Edge, estimate: Edge, count: u64) {
         self.counts[truth.index()][estimate.index()] += count;
-self.total += count;
+        self.total += count;
         self.occupied |= u128::from(count > 0) << (truth.index() * Edge::COUNT + estimate.index());
     }
 
@@ -75,7 +75,11 @@ self.total += count;
             let index = (left != 0).then(|| left.trailing_zeros() as usize)?;
             left &= left - 1;
             let (truth, estimate) = (index / Edge::COUNT, index % Edge::COUNT);
-            Some((Edge::from_index(truth), Edge::from_index(estimate), self.counts[truth][estimate]))
+            Some((
+                Edge::from_index(truth),
+                Edge::from_index(estimate),
+                self.counts[truth][estimate],
+            ))
         })
     }
 

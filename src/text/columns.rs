@@ -146,7 +146,12 @@ impl<'a> Part<'a> {
                     }
                     Column::Name => return Err(wrong_field(line, count, &field, "a name")),
                     Column::Empty if !field.is_empty() => {
-                        return Err(wrong_field(line, count, &field, "empty, as in the other rows"));
+                        return Err(wrong_field(
+                            line,
+                            count,
+                            &field,
+                            "empty, as in the other rows",
+                        ));
                     }
                     Column::Empty | Column::Ignored => {}
                 }

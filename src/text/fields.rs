@@ -68,16 +68,20 @@ impl<'a> Line<'a> {
             } else if at < bytes.len() || !spaced {
                 let start = at;
                 // Eight bytes at a time: a byte of `found` is zero where the separator is.
-                while let Some(&next) = bytes[at..].first_chunk().filter(|_| !spaced && bytes.get(at + 1) != Some(&separator.0)) {
+                while let Some(&next) = bytes[at..]
+                    .first_chunk()
+                    .filter(|_| !spaced && bytes.get(at + 1) != Some(&separator.0))
+                {
                     const ONES: u64 = u64::MAX / 255;
                     let found = u64::from_le_bytes(next) ^ (ONES * u64::from(separator.0));
-                    let before = (found.wrapping_sub(ONES) & !found & ONES << 7).trailing_zeros() / 8;
+                    let before =
+                        (found.wrapping_sub(ONES) & !found & ONES << 7).trailing_zeros() / 8;
                     at += before as usize;
                     if before < 8 {
                         break;
                     }
                 }
-while at < bytes.len() && !is_separator(bytes[at]) {
+                while at < bytes.len() && !is_separator(bytes[at]) {
                     at += 1;
                 }
                 visit(self.text[start..at].trim_ascii_end().into())?;

@@ -26,8 +26,16 @@ impl<'a> Names<'a> {
         let bytes = name.as_bytes();
         let word =
             |bytes: &[u8]| bytes.iter().rev().fold(0, |word, &byte| word << 8 | u64::from(byte));
-        if bytes.len() <= DIGITS && bytes.iter().all(u8::is_ascii_digit) && !matches!(bytes, [] | [b'0', _, ..]) {
-            self.short.push(NUMBER | Short::from(bytes.iter().fold(0, |number, digit| 10 * number + u32::from(digit - b'0'))));
+        if bytes.len() <= DIGITS
+            && bytes.iter().all(u8::is_ascii_digit)
+            && !matches!(bytes, [] | [b'0', _, ..])
+        {
+            self.short.push(
+                NUMBER
+                    | Short::from(
+                        bytes.iter().fold(0, |number, digit| 10 * number + u32::from(digit - b'0')),
+                    ),
+            );
         } else if bytes.len() < 16 {
             let (low, high) = bytes.split_at(bytes.len().min(8));
             self.short.push(

@@ -15,7 +15,10 @@ class Causal:
         self.children = [set(np.flatnonzero(row).tolist()) for row in cells & ~cells.T]
         self.parents = [set(np.flatnonzero(row).tolist()) for row in cells.T & ~cells]
         self.siblings = [set(np.flatnonzero(row).tolist()) for row in cells & cells.T]
-        onward = [children | siblings for children, siblings in zip(self.children, self.siblings, strict=True)]
+        onward = [
+            children | siblings
+            for children, siblings in zip(self.children, self.siblings, strict=True)
+        ]
         nodes = range(self.size)
         self.possible = [search(onward[x], onward, x) for x in nodes]
         self.non_amenable = [search(self.siblings[x], onward, x) for x in nodes]
@@ -36,7 +39,11 @@ class Causal:
                 if last == "level" and step == "up":
                     continue
                 is_collider = last == "down" and step == "up"
-                state = (step, directed and step != "up", is_open and is_collider == (node in adjusted))
+                state = (
+                    step,
+                    directed and step != "up",
+                    is_open and is_collider == (node in adjusted),
+                )
                 found = {(other, *state) for other in steps[step][node] - {x}} - seen
                 seen |= found
                 pending += found
@@ -46,7 +53,11 @@ class Causal:
         if adjustment != "oset":
             return frozenset((self.parents if adjustment == "parent" else self.ancestors)[x])
         on_paths = self.descendants[x] & (self.ancestors[y] | {y})
-        return frozenset().union(*(self.parents[node] for node in on_paths)) - self.descendants[x] - {x}
+        return (
+            frozenset().union(*(self.parents[node] for node in on_paths))
+            - self.descendants[x]
+            - {x}
+        )
 
 
 def search(starts, steps, avoided):

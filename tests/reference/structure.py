@@ -24,7 +24,9 @@ def marks_of(matrix):
     symbols = {(1, 0): "-->", (0, 1): "<--", (1, 1): "---"}
     cells = np.asarray(matrix) != 0
     pairs = combinations(range(len(cells)), 2)
-    return {(i, j): symbols[cells[i, j], cells[j, i]] for i, j in pairs if cells[i, j] or cells[j, i]}
+    return {
+        (i, j): symbols[cells[i, j], cells[j, i]] for i, j in pairs if cells[i, j] or cells[j, i]
+    }
 
 
 def v_structures(marks):
@@ -34,7 +36,12 @@ def v_structures(marks):
             pointing[i].add(j)
         if mark[2] == ">":
             pointing[j].add(i)
-    return {(a, c, b) for c, tails in pointing.items() for a, b in combinations(sorted(tails), 2) if (a, b) not in marks}
+    return {
+        (a, c, b)
+        for c, tails in pointing.items()
+        for a, b in combinations(sorted(tails), 2)
+        if (a, b) not in marks
+    }
 
 
 @cache
@@ -58,7 +65,10 @@ def moral(marks, size):
         for node in set(range(size)) - set(path):
             if head_at.get((node, path[-1])):
                 joined.add((min(path[0], node), max(path[0], node)))
-                if head_at[path[-1], node] and marks[min(path[-1], node), max(path[-1], node)] == "<->":
+                if (
+                    head_at[path[-1], node]
+                    and marks[min(path[-1], node), max(path[-1], node)] == "<->"
+                ):
                     extend([*path, node])
 
     for (start, node), is_head in head_at.items():
@@ -69,10 +79,16 @@ def moral(marks, size):
 
 def compare(truth, estimate, size):
     counts = dict.fromkeys(["missing", "extra", "reversed", "other_marks"], 0)
-    counts |= {f"{name}_{count}": 0 for name in ("adjacency", "arrowheads", "edges") for count in ("tp", "tn", "fp", "fn")}
+    counts |= {
+        f"{name}_{count}": 0
+        for name in ("adjacency", "arrowheads", "edges")
+        for count in ("tp", "tn", "fp", "fn")
+    }
 
     def tally(name, in_truth, in_estimate):
-        counts[f"{name}_{'t' if in_truth == in_estimate else 'f'}{'p' if in_estimate else 'n'}"] += 1
+        counts[
+            f"{name}_{'t' if in_truth == in_estimate else 'f'}{'p' if in_estimate else 'n'}"
+        ] += 1
 
     for pair in combinations(range(size), 2):
         t, e = truth.get(pair, ""), estimate.get(pair, "")
@@ -85,8 +101,18 @@ def compare(truth, estimate, size):
         counts["edges_fp"] += bool(e)
         counts["edges_fn"] += bool(t)
         is_reversal = {t, e} == {"-->", "<--"}
-        counts["missing" if not e else "extra" if not t else "reversed" if is_reversal else "other_marks"] += 1
-    return counts | {"shd": sum(truth.get(pair) != estimate.get(pair) for pair in {*truth, *estimate})}
+        counts[
+            "missing"
+            if not e
+            else "extra"
+            if not t
+            else "reversed"
+            if is_reversal
+            else "other_marks"
+        ] += 1
+    return counts | {
+        "shd": sum(truth.get(pair) != estimate.get(pair) for pair in {*truth, *estimate})
+    }
 
 
 def count_accuracy(truth, estimate):

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._edges import BARE, Labelled, from_indices
+from .._edges import BARE, MARKS, Labelled, from_indices
 from .._matrices import Matrix, from_entries
 from .._nodes import Nodes
 from .._options import threshold_for
@@ -28,12 +28,14 @@ class EdgeList(NamedTuple):
         return from_indices(first, second, marks, self.nodes, "the graph", two_cycles=two_cycles)
 
     def to_matrix(self) -> Matrix:
+        ends = self.ends
+        weights = np.ones(len(ends)) if self.weights is None else self.weights
         if self.marks is not None:
-            raise ValueError(
-                "it lists edges with marks, not numbers; use read_graph, with no coding"
-            )
-        weights = np.ones(len(self.ends)) if self.weights is None else self.weights
-        rows, columns = self.ends.astype(np.int64).T
+            undirected = self.marks == MARKS["---"]
+            if not (undirected | (self.marks == MARKS["-->"])).all():
+                raise ValueError("it has marks other than --> and ---, which numbers cannot hold")
+            ends, weights = np.r_[ends, ends[undirected, ::-1]], np.r_[weights, weights[undirected]]
+        rows, columns = ends.astype(np.int64).T
         cells = rows * len(self.nodes.labels) + columns
         if (np.diff(np.sort(cells)) == 0).any():
             # A row that is repeated is one entry, not a sum.

@@ -31,20 +31,15 @@ def _recurs(fields: list[str], rows: list[Row]) -> bool:
 
 
 def named_header(sample: Sample) -> int | None:
-    """The index of a row such as "from,to", unless its words are nodes or data comes before it."""
+    """The index of a row such as "from,to", unless edges come before it."""
     for at, row in enumerate(sample.rows):
         if len(row.fields) <= _MOST_COLUMNS and sample.width - len(row.fields) in (0, 1):
             roles = list(map(_role, row.fields))
-            # Single letters are more likely nodes, unless the nodes are numbers.
-            letters = [field for field in row.fields if len(field) == 1]
+            # Single letters are more likely nodes; `_is_header` knows them over numbered nodes.
+            letters = [field for field in row.fields if len(field) == 1 and _role(field) in "ab"]
             if roles.count("a") == roles.count("b") == 1 and len(letters) < 2:
-                words = [
-                    field
-                    for above in sample.rows[: at + 1]
-                    if len(above.fields) > 1 and not above.is_comment
-                    for field in above.fields
-                ]
-                return None if _recurs(words, sample.rows[at + 1 :]) else at
+                above = [row for row in sample.rows[:at] if len(row.fields) > 1 and not row.is_comment]
+                return None if any(_recurs(row.fields, sample.rows[at:]) for row in above) else at
     return None
 
 
@@ -157,9 +152,11 @@ def read(sample: Sample, header: bool | None) -> EdgeList:
             )
         used, ends = np.unique(ends, return_inverse=True)
         names, ends = [names[at] for at in used.tolist()], ends.reshape(-1, 2)
-    if titles and titles[roles.index("a")] in names and titles[roles.index("b")] in names:
-        a, b = (names.index(titles[roles.index(role)]) for role in "ab")
-        for row in np.flatnonzero((ends == (a, b)).all(axis=1) & (not is_number(names[a])))[:1]:
-            raise ValueError(f"line {lines[row]}: the header is repeated")
+    words = [titles[roles.index(role)] for role in "ab"] if titles and header is None else []
+    if words and not is_number(words[0]) and words[0] in names and words[1] in names:
+        raise ValueError(
+            f"line {sample.rows[first - 1].line} looks like a header, but {words[0]!r} and "
+            f"{words[1]!r} also appear below it; remove a repeated header, or say which with header="
+        )
     nodes = Nodes(tuple(names), partial=True, textual=True)
     return EdgeList(nodes, ends, weights if "w" in roles else None, marks)

@@ -61,7 +61,7 @@ def _edges_of(graph: Any) -> EdgeList:
     if graph.graph.get(MARKED):
         marks = np.array([MARKS[data.get("mark", "-->")] for *_, data in edges])
     elif not graph.is_directed():
-        edges += [(b, a, data) for a, b, data in edges]
+        marks = np.full(len(edges), MARKS["---"])
     weights = np.array([data.get("weight", 1) for *_, data in edges], np.float64)
     if not np.isfinite(weights).all():
         raise ValueError("an edge's weight is not finite")

@@ -3,7 +3,7 @@
 from .._matrices import Matrix
 from . import edge_table, matrix_table
 from .edge_list import EdgeList
-from .sample import Sample, is_integer, take_sample
+from .sample import Sample, is_integer, is_number, take_sample
 
 # An index, two nodes and a weight.
 _WIDEST_EDGE = 4
@@ -17,6 +17,11 @@ def read(text: str, format: str | None, header: bool | None) -> Matrix | EdgeLis
 
 
 def _detect(sample: Sample, header: bool | None) -> str:
+    # A header that names the rows below it is a matrix's, whatever the names are.
+    names = {row.fields[0] for row in sample.rows[1:] if len(row.fields) > 2 and is_number(row.fields[-1])}
+    are_words = len(names) == sample.width - 1 > 1 and not any(map(is_number, names))
+    if are_words and any(set(row.fields[-len(names) :]) == names for row in sample.rows):
+        return "matrix"
     if header is not False and edge_table.named_header(sample) is not None:
         return "edges"
     if not 2 <= sample.width <= _WIDEST_EDGE:

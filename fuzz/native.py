@@ -1,0 +1,95 @@
+"""Fuzzes the native entry points: `python -m fuzz.native -max_total_time=600`.
+
+Any input gives an answer or a ValueError, TypeError or MemoryError, and the dense and the sparse
+form of a matrix give the same answer. Coverage is traced in Python only, so each input also seeds
+the drawing of matrices that reach the core's separate methods.
+"""
+
+import sys
+import zlib
+from contextlib import suppress
+from typing import Any
+
+import atheris
+import numpy as np
+import scipy.sparse as sp
+
+from tests import families
+
+with atheris.instrument_imports(include=["graphscore"]):
+    from graphscore import _core
+    from tests.registry import FUNCTIONS
+
+REFUSALS = (ValueError, TypeError, MemoryError)
+EXTREMES = [0, -0.0, 1, -1, 2, 3, 0.5, 5e-324, 1e-310, 1e-200, 1e-17, 1e17, 1e200, 1.7e308, -1.7e308, np.inf, np.nan]
+CODINGS = [None, "weights", "notears", "gadjid", "causal_learn", "pcalg_cpdag", "pcalg_pag"]
+
+
+def draw_matrix(rng: np.random.Generator, size: int, precision: bool) -> Any:
+    if precision and size > 8:
+        matrix = families.precision_pair(rng, rng.choice(["random", "band", "grid", "hubs", "blocks", "dense"]), size)[1]
+    elif precision:
+        matrix = np.eye(size) * size + rng.integers(-1, 2, (size, size))
+    else:
+        matrix = families.dag(rng, size, rng.integers(3 * size + 1))
+        matrix = families.cpdag(matrix, rng.choice(CODINGS[1:])) if rng.random() < 0.4 else matrix
+    with np.errstate(all="ignore"):
+        matrix = matrix * rng.choice([1.0] * 40 + EXTREMES)
+    for _ in range(rng.choice([0, 0, 1, 2, 9]) if size else 0):
+        matrix[tuple(rng.integers(size, size=2))] = rng.choice(EXTREMES)
+    return matrix
+
+
+def attempt(call: Any, *matrices: Any) -> Any:
+    try:
+        return call(*matrices)
+    except REFUSALS:
+        return "refused"
+
+
+def public_functions(rng: np.random.Generator) -> None:
+    name = rng.choice([*FUNCTIONS, *["compare_precision"] * 15])
+    function, size = FUNCTIONS[name], rng.choice([0, 1, 2, 3, 5, 9, 31, 64, 65, 100, 140])
+    pair = [draw_matrix(rng, size, function.precision) for _ in range(2)]
+    dense = attempt(function.call, pair[0], np.asfortranarray(pair[1]))
+    sparse = attempt(function.call, sp.csr_array(pair[0]), sp.coo_array(pair[1]))
+    if not function.precision:
+        np.testing.assert_equal(dense, sparse, name)
+    elif name == "compare_precision" and "refused" not in (dense, sparse):
+        assert not np.isnan([found[loss] for found in (dense, sparse) for loss in ("frobenius", "kl", "quadratic", "spectral")]).any()
+        for key in "frobenius", "spectral", "edges_tp", "edges_fp":
+            np.testing.assert_allclose(dense[key], sparse[key], 1e-9, 1e-320, err_msg=key)
+
+
+def raw_entry_points(data: Any) -> None:
+    def array(dtype: Any, low: int, high: int, length: int) -> Any:
+        return np.array(data.ConsumeIntListInRange(length, low, high), dtype)
+
+    size, count = data.ConsumeIntInRange(0, 6), data.ConsumeIntInRange(0, 9)
+    with suppress(*REFUSALS):
+        layout = data.PickValueInList(["coo", "csr", "csc"])
+        major = array(np.int64, -1, 9, count if layout == "coo" else size + 1)
+        sparse = _core.Sparse(size, layout, major, array(np.int64, -1, 6, count), array(float, -1, 4, count), "a")
+        graph = _core.read_graph(sparse, data.PickValueInList(CODINGS), data.PickValueInList([0.0, 1.0, -np.inf, np.nan]), data.ConsumeBool(), data.ConsumeBool(), "a", None)
+        _core.compare_graphs(graph, graph.moved(array(np.uint32, 0, 6, size), size), "moral")
+    with suppress(*REFUSALS):
+        ends = array(np.uint32, 0, 6, count), array(np.uint32, 0, 6, count)
+        graph = _core.graph_from_edges(size, *ends, array(np.uint8, 0, 11, count), data.ConsumeBool(), "a", None)
+        _core.compare_graphs_many([graph], [graph, graph.at("cpdag")], "graph", ["sid", "oset_aid"], [])
+        _core.sid_bounds(np.zeros((size, size)), graph, ("a", "b"), None, ["x"])
+    with suppress(*REFUSALS):
+        separator, first = data.PickValueInList(list("\t;,| ")), data.ConsumeIntInRange(0, 3)
+        layout = "".join(data.PickValueInList(list("nfei")) for _ in range(size))
+        text = data.ConsumeUnicode(200)
+        _core.read_columns(text, first, separator, layout)
+        _core.split_line(text, 1, separator)
+
+
+def run(data: bytes) -> None:
+    raw_entry_points(atheris.FuzzedDataProvider(data))
+    public_functions(np.random.default_rng(zlib.crc32(data)))
+
+
+if __name__ == "__main__":
+    atheris.Setup([*sys.argv, "-timeout=20", "-rss_limit_mb=8000"], run)
+    atheris.Fuzz()
