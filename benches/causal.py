@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import graphscore as gs
 import networkx as nx
 import numpy as np
 import scipy.sparse as sp
-
-import graphscore as gs
 from graphscore.compat import gadjid
+
 from tests import families, peers
 
 from .harness import Case, Peer

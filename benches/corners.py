@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import graphscore as gs
 import networkx as nx
 import numpy as np
 import scipy.sparse as sp
 import scipy.stats
-
-import graphscore as gs
 from graphscore.compat import cdt, gadjid, notears
+
 from tests import families, peers
 
 from .causal import ROWS, distances

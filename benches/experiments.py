@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import graphscore as gs
 import numpy as np
 from sklearn import metrics
 
-import graphscore as gs
 from tests import families, peers
 
 from .harness import Case, Peer, same
@@ -42,15 +42,22 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
     rival = Peer(
         "a loop over dagma", lambda: [count_accuracy(truth, graph)["shd"] for graph in stack], 300
     )
+
+    def column(estimates: Any) -> Any:
+        return gs.compare_graphs_many(truth, estimates, progress=False)["shd"]
+
     for name, estimates in ("3-D array", stack), ("list", list(stack)):
-        score = lambda estimates=estimates: gs.compare_graphs_many(
-            truth, estimates, progress=False
-        )["shd"]  # noqa: E731
-        yield Case("compare_graphs_many", f"3,000 graphs, d = 20, {name}", score, [rival])
-    million = lambda: gs.compare_graphs_many(
-        truth, (stack[row % 3000] for row in range(10**6)), progress=False
-    )  # noqa: E731
-    yield Case("compare_graphs_many", "1,000,000 graphs, d = 20, generator", million)
+        yield Case(
+            "compare_graphs_many",
+            f"3,000 graphs, d = 20, {name}",
+            partial(column, estimates),
+            [rival],
+        )
+    yield Case(
+        "compare_graphs_many",
+        "1,000,000 graphs, d = 20, generator",
+        lambda: column(stack[row % 3000] for row in range(10**6)),
+    )
 
     precision, estimate = families.precision_pair(rng, "random", 500)
     diagonal = np.diag(estimate.diagonal())

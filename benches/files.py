@@ -8,11 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import graphscore as gs
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
 
-import graphscore as gs
 from tests import families
 
 from .harness import Case, Peer, same
@@ -70,7 +70,12 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
             )
 
     numpy = Peer("import numpy", python("-c", "import numpy"), 0, None)
-    yield Case("from graphscore import *", "a new process", python("-c", "from graphscore import *"), [numpy])
+    yield Case(
+        "from graphscore import *",
+        "a new process",
+        python("-c", "from graphscore import *"),
+        [numpy],
+    )
     files = [
         families.FIXTURES / "networks/asia.csv",
         families.FIXTURES / "files/bnlearn_arcs_asia_cpdag.csv",

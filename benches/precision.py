@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import graphscore as gs
 import numpy as np
 import scipy.linalg
 import scipy.sparse.linalg
-
-import graphscore as gs
 from graphscore.compat.grasps import performance
+
 from tests import families
 
 from .harness import Case, Peer
@@ -131,7 +131,7 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
         yield precision_case(
             f"dense estimate, d = {size}", (truth, estimate + noise + noise.T), None, 1
         )
-        # The baselines work in float32 here, and ignore asymmetry below, so they agree less closely.
+        # The baseline works in float32, and below it ignores asymmetry, so it agrees less closely.
         yield precision_case(
             f"float32, d = {size}", (truth.astype("f4"), estimate.astype("f4")), None, 1, 1e-3
         )

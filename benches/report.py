@@ -41,7 +41,8 @@ def machine() -> str:
         }
     )
     return (
-        f"{os.cpu_count()} cores of {found[1] if found else platform.machine()}, {platform.system()}, "
+        f"{os.cpu_count()} cores of {found[1] if found else platform.machine()}, "
+        f"{platform.system()}, "
         f"Python {platform.python_version()}, NumPy {np.__version__}, SciPy {scipy.__version__}, "
         f"BLAS kernels: {', '.join(kernels)}."
     )
@@ -68,7 +69,7 @@ def row(case: Case, ours: Measured, peer: Peer | None, theirs: Measured | None) 
     if peer and theirs:
         ratio = theirs.seconds / ours.seconds
         cells += [peer.name, _duration(theirs.seconds), f"{theirs.megabytes:.0f}", _figures(ratio)]
-        target, met = f"{peer.target:.3g}" if peer.target else "", ratio >= peer.target
+        target, met = f"{_figures(peer.target)}" if peer.target else "", ratio >= peer.target
     else:
         cells += [""] * 4
         target = _duration(case.most_seconds) if case.most_seconds else ""

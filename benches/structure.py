@@ -4,14 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
+import graphscore as gs
 import networkx as nx
 import numpy as np
 import pandas as pd
 import scipy.sparse as sp
-
-import graphscore as gs
-
 from graphscore.compat import castle, cdt, notears
+
 from tests import families, peers
 
 from .harness import Case, Peer, same

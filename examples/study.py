@@ -6,14 +6,13 @@ It needs scikit-learn, causal-learn and matplotlib.
 import sys
 from pathlib import Path
 
+import graphscore as gs
 import numpy as np
 from causallearn.search.ConstraintBased.PC import pc
 from causallearn.search.FCMBased.lingam import DirectLiNGAM
+from graphscore import plot
 from matplotlib import pyplot
 from sklearn.covariance import GraphicalLasso
-
-import graphscore as gs
-from graphscore import plot
 
 folder = Path(sys.argv[1] if len(sys.argv) > 1 else "plots")
 folder.mkdir(exist_ok=True)

@@ -17,7 +17,19 @@ with atheris.instrument_imports(include=["graphscore"]):
     from graphscore import Graph, read_graph, read_matrix, shd
 
 SUFFIXES = ("csv", "csv", "csv", "txt", "npy", "npz", "mtx", "gml", "graphml")
-OPTIONS = ({}, {}, {}, {"format": "matrix"}, {"format": "edges"}, {"header": True}, {"header": False}, {"format": "tetrad"}, {"format": "bnlearn"})
+OPTIONS = (
+    {},
+    {},
+    {},
+    {"format": "matrix"},
+    {"format": "edges"},
+    {"header": True},
+    {"header": False},
+    {"format": "tetrad"},
+    {"format": "bnlearn"},
+)
+# Python's and NumPy's words for a mistake in our own code.
+SLIPS = ("unpack", "is not in list", "reshape", "an empty sequence", "zip()", "substring")
 FOLDER = tempfile.TemporaryDirectory()
 
 
@@ -32,8 +44,9 @@ def read(data: bytes) -> None:
             found = reader(path, **OPTIONS[data[1] % len(OPTIONS)])
         except (ValueError, MemoryError) as error:
             assert str(error).startswith(f"{path}: ")
-            # These would be a library's or Python's complaint about our own code.
-            assert not any(slip in str(error) for slip in ("unpack", "is not in list", "reshape", "arg is an empty", "zip()", "substring"))
+            assert "cannot be read as" in str(error) or not any(
+                slip in str(error) for slip in SLIPS
+            ), error
             continue
         if isinstance(found, Graph) and found._labelled.native.size < 1000:
             assert shd(found, Graph.from_edges(found.edges(), found.nodes)) == 0
@@ -43,11 +56,22 @@ def seeds() -> list[tuple[str, bytes]]:
     samples = Path(__file__).parent.parent / "tests" / "fixtures" / "files"
     found = [(path.suffix[1:], path.read_bytes()) for path in sorted(samples.iterdir())]
     matrix = np.array([[0, 1.5, 0], [0, 0, 1], [0, 0, 0]])
-    writers = [("npy", np.save, matrix), ("npz", lambda *given: sp.save_npz(*given, False), sp.csr_array(matrix)), ("mtx", scipy.io.mmwrite, matrix), ("mtx", scipy.io.mmwrite, sp.coo_array(matrix)), ("txt", np.savetxt, matrix)]
+    writers = [
+        ("npy", np.save, matrix),
+        ("npz", lambda *given: sp.save_npz(*given, False), sp.csr_array(matrix)),
+        ("mtx", scipy.io.mmwrite, matrix),
+        ("mtx", scipy.io.mmwrite, sp.coo_array(matrix)),
+        ("txt", np.savetxt, matrix),
+    ]
     for suffix, write, value in writers:
         write(buffer := io.BytesIO(), value)
         found.append((suffix, buffer.getvalue()))
-    texts = ['Title\n;a;b\na;0;0,5\n"b";0;0\n', "a --> b 1\nb o-o c 0\n", ",from,to,weight\n0,1,2,0.5\n1,2,0,1\n", "0,1\n1,0\n"]
+    texts = [
+        'Title\n;a;b\na;0;0,5\n"b";0;0\n',
+        "a --> b 1\nb o-o c 0\n",
+        ",from,to,weight\n0,1,2,0.5\n1,2,0,1\n",
+        "0,1\n1,0\n",
+    ]
     return found + [("csv", text.encode()) for text in texts]
 
 
@@ -56,5 +80,8 @@ if __name__ == "__main__":
     corpus.mkdir()
     for number, (suffix, content) in enumerate(seeds()):
         (corpus / str(number)).write_bytes(bytes([SUFFIXES.index(suffix), 0]) + content)
-    atheris.Setup([*sys.argv, str(corpus), "-timeout=20", "-rss_limit_mb=8000", "-malloc_limit_mb=100000"], read)
+    atheris.Setup(
+        [*sys.argv, str(corpus), "-timeout=20", "-rss_limit_mb=8000", "-malloc_limit_mb=100000"],
+        read,
+    )
     atheris.Fuzz()

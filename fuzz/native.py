@@ -18,16 +18,37 @@ from tests import families
 
 with atheris.instrument_imports(include=["graphscore"]):
     from graphscore import _core
+
     from tests.registry import FUNCTIONS
 
 REFUSALS = (ValueError, TypeError, MemoryError)
-EXTREMES = [0, -0.0, 1, -1, 2, 3, 0.5, 5e-324, 1e-310, 1e-200, 1e-17, 1e17, 1e200, 1.7e308, -1.7e308, np.inf, np.nan]
+EXTREMES = [
+    0,
+    -0.0,
+    1,
+    -1,
+    2,
+    3,
+    0.5,
+    5e-324,
+    1e-310,
+    1e-200,
+    1e-17,
+    1e17,
+    1e200,
+    1.7e308,
+    -1.7e308,
+    np.inf,
+    np.nan,
+]
 CODINGS = [None, "weights", "notears", "gadjid", "causal_learn", "pcalg_cpdag", "pcalg_pag"]
 
 
 def draw_matrix(rng: np.random.Generator, size: int, precision: bool) -> Any:
     if precision and size > 8:
-        matrix = families.precision_pair(rng, rng.choice(["random", "band", "grid", "hubs", "blocks", "dense"]), size)[1]
+        matrix = families.precision_pair(
+            rng, rng.choice(["random", "band", "grid", "hubs", "blocks", "dense"]), size
+        )[1]
     elif precision:
         matrix = np.eye(size) * size + rng.integers(-1, 2, (size, size))
     else:
@@ -56,7 +77,13 @@ def public_functions(rng: np.random.Generator) -> None:
     if not function.precision:
         np.testing.assert_equal(dense, sparse, name)
     elif name == "compare_precision" and "refused" not in (dense, sparse):
-        assert not np.isnan([found[loss] for found in (dense, sparse) for loss in ("frobenius", "kl", "quadratic", "spectral")]).any()
+        assert not np.isnan(
+            [
+                found[loss]
+                for found in (dense, sparse)
+                for loss in ("frobenius", "kl", "quadratic", "spectral")
+            ]
+        ).any()
         for key in "frobenius", "spectral", "edges_tp", "edges_fp":
             np.testing.assert_allclose(dense[key], sparse[key], 1e-9, 1e-320, err_msg=key)
 
@@ -69,13 +96,27 @@ def raw_entry_points(data: Any) -> None:
     with suppress(*REFUSALS):
         layout = data.PickValueInList(["coo", "csr", "csc"])
         major = array(np.int64, -1, 9, count if layout == "coo" else size + 1)
-        sparse = _core.Sparse(size, layout, major, array(np.int64, -1, 6, count), array(float, -1, 4, count), "a")
-        graph = _core.read_graph(sparse, data.PickValueInList(CODINGS), data.PickValueInList([0.0, 1.0, -np.inf, np.nan]), data.ConsumeBool(), data.ConsumeBool(), "a", None)
+        sparse = _core.Sparse(
+            size, layout, major, array(np.int64, -1, 6, count), array(float, -1, 4, count), "a"
+        )
+        graph = _core.read_graph(
+            sparse,
+            data.PickValueInList(CODINGS),
+            data.PickValueInList([0.0, 1.0, -np.inf, np.nan]),
+            data.ConsumeBool(),
+            data.ConsumeBool(),
+            "a",
+            None,
+        )
         _core.compare_graphs(graph, graph.moved(array(np.uint32, 0, 6, size), size), "moral")
     with suppress(*REFUSALS):
         ends = array(np.uint32, 0, 6, count), array(np.uint32, 0, 6, count)
-        graph = _core.graph_from_edges(size, *ends, array(np.uint8, 0, 11, count), data.ConsumeBool(), "a", None)
-        _core.compare_graphs_many([graph], [graph, graph.at("cpdag")], "graph", ["sid", "oset_aid"], [])
+        graph = _core.graph_from_edges(
+            size, *ends, array(np.uint8, 0, 11, count), data.ConsumeBool(), "a", None
+        )
+        _core.compare_graphs_many(
+            [graph], [graph, graph.at("cpdag")], "graph", ["sid", "oset_aid"], []
+        )
         _core.sid_bounds(np.zeros((size, size)), graph, ("a", "b"), None, ["x"])
     with suppress(*REFUSALS):
         separator, first = data.PickValueInList(list("\t;,| ")), data.ConsumeIntInRange(0, 3)

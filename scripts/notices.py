@@ -18,12 +18,19 @@ def cargo(command: str) -> str:
 def licence_text(crate: dict[str, str]) -> str:
     """Of a choice of licences, MIT is taken."""
     folder = Path(crate["manifest_path"]).parent
-    files = sorted(path for path in folder.iterdir() if re.match("(?i)licen[cs]e|copying|notice", path.name) and path.is_file())
+    files = sorted(
+        path
+        for path in folder.iterdir()
+        if re.match("(?i)licen[cs]e|copying|notice", path.name) and path.is_file()
+    )
     if " AND " not in crate["license"] and any("MIT" in path.name.upper() for path in files):
         files = [path for path in files if "APACHE" not in path.name.upper()]
     if not files:
-        authors = ", ".join(re.sub(" *<.*>", "", author) for author in crate["authors"]) or f"the authors of {crate['name']}"
-        return f"Copyright {authors}. Licensed under {crate['license']}; the crate ships no licence file, and that licence's text is elsewhere in this one."
+        authors = (
+            ", ".join(re.sub(" *<.*>", "", author) for author in crate["authors"])
+            or f"the authors of {crate['name']}"
+        )
+        return f"Copyright {authors}. It ships no file for its licence, whose text is here too."
     return "\n\n".join(path.read_text("utf-8").strip() for path in files)
 
 
@@ -32,9 +39,11 @@ names = {tuple(line.split()[:2]) for line in linked.splitlines()[1:]}
 crates_by_text = defaultdict(list)
 for crate in json.loads(cargo("metadata --format-version 1"))["packages"]:
     if (crate["name"], f"v{crate['version']}") in names:
-        crates_by_text[licence_text(crate)].append(f"{crate['name']} {crate['version']} ({crate['license']})")
+        crates_by_text[licence_text(crate)].append(
+            f"{crate['name']} {crate['version']} ({crate['license']})"
+        )
 sections = sorted("\n".join([*sorted(crates), "", text]) for text, crates in crates_by_text.items())
-opening = "graphscore's native module includes the Rust standard library (MIT OR Apache-2.0) and these crates."
+opening = "The native module includes Rust's standard library (MIT OR Apache-2.0) and these crates."
 notices = f"\n\n{'=' * 80}\n".join([opening, *sections]) + "\n"
 
 if sys.argv[1:] != ["--check"]:

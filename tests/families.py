@@ -3,10 +3,9 @@
 import json
 from pathlib import Path
 
+import graphscore as gs
 import numpy as np
 import scipy.sparse as sp
-
-import graphscore as gs
 
 FIXTURES = Path(__file__).parent / "fixtures"
 LEARNERS = sorted(path.stem for path in (FIXTURES / "learners").iterdir())
@@ -129,7 +128,7 @@ def pattern(rng, name, size):
 
 
 def _definite(upper):
-    """Symmetric, with a diagonal above the row sums or, if rows are full, the edge of the spectrum."""
+    """Symmetric, with a diagonal above the row sums or, for full rows, above the spectrum."""
     off = sp.csr_array(upper + upper.T)
     diagonal = abs(off).sum(axis=1)
     if off.nnz > 20 * off.shape[0]:

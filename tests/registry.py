@@ -7,10 +7,9 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
+import graphscore as gs
 import numpy as np
 import pytest
-
-import graphscore as gs
 from graphscore.compat import castle, cdt, gadjid, grasps, notears
 
 from . import families

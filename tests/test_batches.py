@@ -3,13 +3,12 @@ import multiprocessing
 import pickle
 from concurrent.futures import ProcessPoolExecutor
 
+import graphscore as gs
 import joblib
 import networkx as nx
 import numpy as np
 import pytest
 import scipy.sparse as sp
-
-import graphscore as gs
 
 from . import families, peers
 from .families import sketch

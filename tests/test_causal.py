@@ -1,10 +1,9 @@
 import json
 
+import graphscore as gs
 import numpy as np
 import pytest
 import scipy.sparse as sp
-
-import graphscore as gs
 from graphscore.compat import gadjid
 
 from . import families, peers

@@ -5,10 +5,9 @@ import subprocess
 import sys
 from pathlib import Path
 
+import graphscore as gs
 import numpy as np
 import pytest
-
-import graphscore as gs
 from graphscore._cli import main
 
 from . import families

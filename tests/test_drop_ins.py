@@ -5,7 +5,6 @@ import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse as sp
-
 from graphscore.compat import cdt, gadjid
 from graphscore.compat.castle import MetricsDAG
 from graphscore.compat.notears import count_accuracy, is_dag

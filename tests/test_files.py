@@ -1,5 +1,6 @@
 import pickle
 
+import graphscore as gs
 import igraph
 import networkx as nx
 import numpy as np
@@ -7,8 +8,6 @@ import pandas as pd
 import pytest
 import scipy.io
 import scipy.sparse as sp
-
-import graphscore as gs
 
 from . import families
 
@@ -108,9 +107,10 @@ DIALECTS = [
     "layout", [{}, {"index": False}, {"index_label": False}, {"index_label": "node"}], ids=str
 )
 def test_tables_as_people_save_them(saved, habit, dialect, layout):
-    write = lambda frame, **more: saved(
-        HABITS[habit](frame.to_csv(lineterminator="\n", **dialect | layout | more), dialect["sep"])
-    )  # noqa: E731
+    def write(frame, **more):
+        text = frame.to_csv(lineterminator="\n", **dialect | layout | more)
+        return saved(HABITS[habit](text, dialect["sep"]))
+
     found = gs.read_matrix(write(FRAME))
     assert (found.nodes, found.values.tolist()) == (tuple(NAMES), WEIGHTS.tolist())
     more = {"index_label": "index"} if layout.get("index_label") else {}
@@ -165,7 +165,8 @@ def test_matrices_with_no_names(saved, tmp_path, rng, size):
         "a,0,1,0\nb,0,0,1\nc,0,0,0\n",
         "A model\n[a][c|b]\n[b|a]\n",
         '[1] "[a][b|a][c|b]"\n',
-        "graph nodes:\na,b,c\n\ngraph edges:\n1. a --> b [a --> b]:0.9;[no edge]:0.1 dd nl\n2. c <-- b\n\nGraph Attributes:\nBIC: 3\n",
+        "graph nodes:\na,b,c\n\ngraph edges:\n1. a --> b [a --> b]:0.9;[no edge]:0.1 dd nl\n"
+        "2. c <-- b\n\nGraph Attributes:\nBIC: 3\n",
     ],
 )
 def test_many_ways_to_write_a_chain(saved, text):
@@ -177,6 +178,9 @@ def test_numbered_nodes_match_a_matrix(saved):
     assert gs.shd(chain, gs.read_graph(saved("2 3\n0 1\n1 2\n"))) == 1
     assert gs.shd(chain, gs.read_graph(saved("i,j\n3,4\n0,1\n1,2\n2,3\n"))) == 0
     assert gs.shd(chain, gs.read_graph(saved("from,to\n"))) == 4
+    numbered = gs.read_graph(saved(pd.DataFrame(chain).to_csv()))
+    assert gs.shd(numbered, gs.read_graph(saved("2 3\n0 1\n1 2\n"))) == 1
+    assert gs.shd(numbered, gs.Graph(chain, list("01234"))) == 0
     assert gs.read_graph(saved("7,007\n007,70\n70,a name of over fifteen bytes\n")).nodes == (
         "7",
         "007",
@@ -290,6 +294,18 @@ def test_formats_that_a_library_owns(tmp_path):
     ):
         nx.write_graphml(graph, tmp_path / "b.graphml")
         assert gs.read_graph(tmp_path / "b.graphml", mutual="two_cycle") == gs.Graph(graph)
+
+
+def test_matrix_market_files_that_crash_scipy(saved):
+    def read(rest):
+        path = saved(f"%%MatrixMarket matrix array real {rest}", "a.mtx")
+        return gs.read_matrix(path).values.tolist()
+
+    assert read("general\n0 0\n") == []
+    assert read("general\n1 1\n2 ") == [[2]]
+    assert read("skew-symmetric\n1 1\n1\n2\n3\n") == [[0]]
+    with pytest.raises(ValueError, match="NUL"):
+        read("general\n1 1\n2\0\n")
 
 
 class Planted:

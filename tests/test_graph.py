@@ -1,6 +1,7 @@
 import pickle
 from itertools import combinations
 
+import graphscore as gs
 import igraph
 import networkx as nx
 import numpy as np
@@ -8,8 +9,6 @@ import pandas as pd
 import pytest
 import scipy.sparse as sp
 from hypothesis import given
-
-import graphscore as gs
 
 from .families import sketch
 from .test_structure import graph_of, marked_graphs

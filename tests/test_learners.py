@@ -1,10 +1,9 @@
 """Real learners on data from a --> c <-- b, c --> d, which each of them can recover."""
 
+import graphscore as gs
 import numpy as np
 import pandas as pd
 import pytest
-
-import graphscore as gs
 
 from .families import sketch
 from .peers import load

@@ -11,10 +11,9 @@ import shutil
 import subprocess
 import sys
 
+import graphscore
 import pytest
 from matplotlib import pyplot
-
-import graphscore
 
 from .conftest import ROOT
 

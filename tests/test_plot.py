@@ -1,10 +1,9 @@
+import graphscore as gs
 import numpy as np
 import pytest
+from graphscore import plot
 from matplotlib import pyplot
 from matplotlib.colors import to_hex
-
-import graphscore as gs
-from graphscore import plot
 
 from . import families
 

@@ -2,12 +2,11 @@ import json
 import math
 import pickle
 
+import graphscore as gs
 import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse as sp
-
-import graphscore as gs
 from graphscore.compat.grasps import performance
 
 from . import families, peers

@@ -1,12 +1,11 @@
 import dataclasses
 import pickle
 
+import graphscore as gs
 import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse as sp
-
-import graphscore as gs
 
 from . import families
 from .registry import MEASURES, assert_same, inputs

@@ -1,12 +1,11 @@
 import math
 
+import graphscore as gs
 import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse as sp
 from sklearn import metrics
-
-import graphscore as gs
 
 from . import families
 from .families import sketch

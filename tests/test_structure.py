@@ -2,15 +2,14 @@ import json
 import math
 from itertools import combinations, product
 
+import graphscore as gs
 import numpy as np
 import pytest
 import scipy.sparse as sp
 import scipy.stats
+from graphscore.compat import cdt
 from hypothesis import given
 from hypothesis import strategies as st
-
-import graphscore as gs
-from graphscore.compat import cdt
 
 from . import families
 from .families import sketch

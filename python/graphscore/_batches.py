@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import cycle
+from operator import countOf
 from typing import Any
 
 import numpy as np
@@ -115,13 +116,16 @@ def _native_rows(
         return matched(truth, as_labelled(estimate, "estimate").renamed(nodes, "estimate"), _NAMES)
 
     is_stack = type(chunk.estimates) is np.ndarray and chunk.estimates.ndim == 3
-    are_arrays = is_stack or set(map(type, chunk.estimates)) == {np.ndarray}
+    are_arrays = is_stack or (
+        isinstance(chunk.estimates, list)
+        and countOf(map(type, chunk.estimates), np.ndarray) == len(chunk.estimates)
+    )
     if are_arrays and all(map(fits_by_position, chunk.truths)):
         truths, labels = (
             [truth.native for truth in chunk.truths],
             [truth.nodes.labels for truth in chunk.truths],
         )
-        return truths, chunk.estimates if is_stack else list(chunk.estimates), labels
+        return truths, chunk.estimates, labels
     pairs = rows.convert(pair, chunk.start, cycle(chunk.truths), chunk.estimates)
     truths, estimates, labels = map(list, zip(*pairs, strict=True))
     shared = all(truth is truths[0] for truth in truths)

@@ -109,7 +109,7 @@ def confusion_rows(**named: Confusion) -> list[tuple[object, ...]]:
 
 
 def _hypergeometric_tail(hits: int, pairs: int, true: int, guessed: int) -> float:
-    """P(at least `hits`), from ratios of neighbouring terms: factorials of 10¹² lose their digits."""
+    """P(at least `hits`), by ratios of neighbouring terms: large factorials lose digits."""
     lowest, highest = max(0, true + guessed - pairs), min(true, guessed)
     if hits <= lowest:
         return 1.0

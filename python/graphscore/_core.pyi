@@ -4,6 +4,41 @@ from typing import Any, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
+__all__ = [
+    "KINDS",
+    "MAX_DENSE_NODES",
+    "MAX_NODES",
+    "RATES",
+    "SYMBOLS",
+    "VERDICTS",
+    "VERSION",
+    "Graph",
+    "Prepared",
+    "Sparse",
+    "WorkLimitError",
+    "aid",
+    "cdt_shd",
+    "cell_counts",
+    "cells_of_lists",
+    "compare_graphs",
+    "compare_graphs_many",
+    "compare_precision",
+    "compare_precision_many",
+    "compare_ranking",
+    "edge_diff",
+    "gadjid_shd",
+    "graph_from_edges",
+    "parse_number",
+    "rate",
+    "rate_column",
+    "read_columns",
+    "read_graph",
+    "shd",
+    "sid_bounds",
+    "split_line",
+    "v_structures",
+]
+
 _Labels: TypeAlias = Sequence[Hashable] | None
 _Matrix: TypeAlias = NDArray[Any] | Sparse
 _Graph: TypeAlias = _Matrix | Graph

@@ -61,7 +61,9 @@ def from_indices(
 ) -> Labelled:
     """`marks` is an index into the symbols for each edge, or one for them all."""
     first, second = np.ascontiguousarray(first, np.uint32), np.ascontiguousarray(second, np.uint32)
-    marks = np.zeros(len(first), np.uint8) if marks is BARE else np.full(len(first), marks, np.uint8)
+    marks = (
+        np.zeros(len(first), np.uint8) if marks is BARE else np.full(len(first), marks, np.uint8)
+    )
     size, labels = len(nodes.labels), nodes.labels
     native = _core.graph_from_edges(size, first, second, marks, two_cycles, argument, labels)
     return Labelled(native, nodes)

@@ -209,7 +209,8 @@ class Graph:
 
     def __repr__(self) -> str:
         labels = self._labelled.nodes.labels
-        return f"<Graph: {self.kind}, {len(self._links())} edges, {len(labels)} nodes ({some(labels)})>"
+        nodes = f"{len(labels)} nodes ({some(labels)})"
+        return f"<Graph: {self.kind}, {len(self._links())} edges, {nodes}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
         native, nodes = self._labelled

@@ -15,26 +15,29 @@ from ._nodes import Nodes, distinct_labels
 MARKED = "graphscore_marks"
 
 
+def _packages(source: object) -> frozenset[str]:
+    """The top-level packages of an object's class and of its bases."""
+    return _packages_of(type(source).__mro__)
+
+
 @lru_cache(maxsize=256)
-def _packages(cls: type) -> frozenset[str]:
-    """The top-level packages of a class and its bases. causal-learn ships its own lingam."""
-    paths = [str(base.__module__).split(".") for base in cls.__mro__]
+def _packages_of(classes: tuple[type, ...]) -> frozenset[str]:
+    paths = [str(cls.__module__).split(".") for cls in classes]
+    # causal-learn ships its own lingam.
     return frozenset("lingam" if "lingam" in path else path[0] for path in paths)
 
 
 def _unwrap(source: Any) -> Any:
     """The graph in what causal-learn's ges (a dict) and fci (a tuple) return."""
-    inner = source
-    if isinstance(source, dict):
-        inner = source.get("G")
-    elif isinstance(source, tuple) and source:
-        inner = source[0]
-    return inner if "causallearn" in _packages(type(inner)) else source
+    if not (isinstance(source, (dict, tuple)) and source):
+        return source
+    inner = source.get("G") if isinstance(source, dict) else source[0]
+    return inner if "causallearn" in _packages(inner) else source
 
 
 def reader_for(source: Any) -> Callable[[Any, str], Labelled] | None:
     """The function that reads `source`, unless it is a matrix or nothing known."""
-    packages = _packages(type(_unwrap(source)))
+    packages = _packages(_unwrap(source))
     if "numpy" in packages:
         return None
     for package, reader in _READERS.items():
@@ -58,8 +61,8 @@ def _fitted(learner: Any, attribute: str, argument: str) -> Any:
 
 
 def _networkx(graph: Any, argument: str) -> Labelled:
-    classes = {base.__name__ for base in type(graph).__mro__}
-    if "pgmpy" in _packages(type(graph)) and classes & {"ADMG", "AncestralBase"}:
+    classes = (base.__name__ for base in type(graph).__mro__)
+    if "pgmpy" in _packages(graph) and {"ADMG", "AncestralBase"}.intersection(classes):
         return _marked_networkx(graph, argument, _pgmpy_mark)
     if graph.graph.get(MARKED):
         return _marked_networkx(graph, argument, lambda _a, _b, data: data.get("mark", "-->"))
@@ -105,7 +108,7 @@ def _causal_learn(result: Any, argument: str) -> Labelled:
 
 def score_matrix(source: Any, argument: str) -> Matrix:
     """A matrix, or a fitted lingam model's weights turned row to column."""
-    if "lingam" not in _packages(type(source)):
+    if "lingam" not in _packages(source):
         return as_matrix(source, argument)
     return as_matrix(np.transpose(_fitted(source, "adjacency_matrix_", argument)), argument)
 

@@ -90,8 +90,8 @@ def from_entries(
     dtype: np.dtype[Any] = _FLOAT,
     layout: str = "coo",
 ) -> Matrix:
-    indices = (np.require(part, np.int64, "CA") for part in (rows, columns))
-    values = np.require(values, np.float64, "CA")
+    indices = (np.require(part, np.int64, ["C", "A"]) for part in (rows, columns))
+    values = np.require(values, np.float64, ["C", "A"])
     size = len(nodes.labels)
     cells = _core.Sparse(size, layout, next(indices), next(indices), values, argument, nodes.labels)
     return Matrix(cells, nodes, dtype)
@@ -115,12 +115,12 @@ def as_matrix(source: Any, argument: str) -> Matrix:
         return _unlabelled(source, argument)
     if isinstance(source, Matrix):
         return source
-    if isinstance(getattr(source, "_matrix", None), Matrix):
-        return as_matrix(source._matrix, argument)
     if hasattr(type(source), "columns") and hasattr(source, "__array__"):
         return _from_frame(source, argument)
     if hasattr(source, "tocoo"):
         return _from_sparse(source, argument)
+    if isinstance(prepared := getattr(source, "_matrix", None), Matrix):
+        return prepared
     if hasattr(source, "get_precision"):
         return _from_estimator(source, argument)
     return _unlabelled(_as_array(source, argument), argument)
@@ -196,12 +196,17 @@ def labelled(values: NDArray[Any], rows: Labels, columns: Labels, argument: str)
             raise ValueError(
                 f"the rows and columns of {argument} have different nodes: only the rows have "
                 f"{some([row for row in rows if row not in names])}; only the columns have "
-                f"{some([columns[at] for at in np.flatnonzero(order < 0)])}"
+                f"{some([columns[at] for at in np.flatnonzero(order < 0).tolist()])}"
             )
-    return Matrix(values, Nodes(range(size) if _is_numbering(columns, [0]) else columns))
+    if _is_numbering(columns, (0,)):
+        # "0", "1", ... is what pandas reads back from a frame that had no labels.
+        return Matrix(
+            values, Nodes(range(size), textual=bool(size) and isinstance(columns[0], str))
+        )
+    return Matrix(values, Nodes(columns))
 
 
-def _is_numbering(labels: Labels, starts: tuple[int, ...] | list[int] = (0, 1)) -> bool:
+def _is_numbering(labels: Labels, starts: tuple[int, ...] = (0, 1)) -> bool:
     return any(
         all(str(label) == str(number) for number, label in enumerate(labels, start))
         for start in starts

@@ -104,7 +104,7 @@ def _numbered(nodes: Nodes) -> Nodes:
 
 
 def _spellings(first: Nodes, second: Nodes) -> tuple[Labels, Labels]:
-    if first.textual == second.textual:
+    if not (first.textual or second.textual):
         return first.labels, second.labels
     return tuple(map(str, first.labels)), tuple(map(str, second.labels))
 

@@ -79,7 +79,7 @@ class PrecisionScores(Displayed):
     def _grid(self) -> Grid:
         shown = (
             *MEASURES,
-            *(f"edges_{name}" for name in "tp fp fn precision recall f1 mcc".split()),
+            *(f"edges_{name}" for name in ["tp", "fp", "fn", "precision", "recall", "f1", "mcc"]),
         )
         values = self.to_dict()
         rows = [(name, values[name], self.notes.get(name)) for name in shown if name in values]

@@ -133,7 +133,7 @@ def compare_ranking(
     """Ranks the cells off the diagonal by the magnitude of `scores`, against the true graph.
 
     directed: True ranks ordered pairs, where an undirected true edge is both. False ranks unordered
-        pairs, by their stronger cell. By default they are unordered if every true edge is undirected.
+        pairs, by their stronger cell. The default is False if every true edge is undirected.
     higher_is_edge: False for p-values.
     nodes: the names of the rows of unlabelled matrices.
 

@@ -13,7 +13,7 @@ from ._table import Table, join_notes
 # The messages of the Python API, and how a user of the command does the same.
 _ADVICE = {
     r"Graph\.from_adjacency\(matrix, coding=\.\.\.\)": "--truth-coding or --estimate-coding",
-    r"format='matrix' or format='edges'": "--truth-format or --estimate-format (format=matrix or edges)",
+    r"format='matrix' or format='edges'": "--truth-format or --estimate-format",
     r"encoding='cp1252' or 'utf-16'": "--truth-encoding cp1252 or --estimate-encoding utf-16",
     r"nodes=\[\.\.\.\]": "--nodes a,b,c",
     r"compare_precision\(\.\.\., measures=.*?\)+": "--measure",

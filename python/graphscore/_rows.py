@@ -126,7 +126,9 @@ class Rows:
                 bar.close()
 
     def _chunks(self) -> Iterator[Chunk]:
-        sliceable = isinstance(self._estimates, list | tuple | np.ndarray)
+        sliceable = isinstance(self._estimates, list) or (
+            isinstance(self._estimates, np.ndarray) and self._estimates.ndim == 3
+        )
         iterator = iter(() if sliceable else self._estimates)
         start, truths = 0, self._shared
         while True:

@@ -51,7 +51,7 @@ class Table(Displayed):
         return iter(self.columns)
 
     def __getitem__(self, name: str) -> NDArray[Any]:
-        if name not in self.columns:
+        if name not in self._stored and name not in self.columns:
             raise KeyError(
                 f"there is no column {name!r}; the columns are {', '.join(self.columns)}"
             )
@@ -87,7 +87,8 @@ class Table(Displayed):
         labelled = {part.labels is not None for part in parts if len(part)}
         if len(labelled) > 1:
             raise ValueError("only some of the tables have labelled rows")
-        notes, start = {}, 0
+        notes: dict[int, dict[str, str]] = {}
+        start = 0
         for part in parts:
             notes |= {start + row: dict(reasons) for row, reasons in part.notes.items()}
             start += len(part)
@@ -140,7 +141,7 @@ class Table(Displayed):
         lines: list[list[object]] = [["", *names, "notes" if self.notes else ""]]
         for row in rows:
             if row is None:
-                lines.append(["..."] * (len(names) + 1) + [""])
+                lines.append(["...", *("..." for _ in names), ""])
             else:
                 label = str(row if self.labels is None else self.labels[row])
                 cells = [column[row].item() for column in columns]

@@ -182,7 +182,9 @@ unsafe fn view<'a, T>(data: *const u8, size: usize, strides: [isize; 2]) -> Arra
 /// The cells of a square list of lists of Python numbers, row after row, and otherwise `None`.
 /// NumPy converts one several times slower, as it first looks at every cell to choose a type.
 #[pyfunction]
-pub fn cells_of_lists<'py>(rows: &Bound<'py, PyList>) -> PyResult<Option<Bound<'py, PyArray1<f64>>>> {
+pub fn cells_of_lists<'py>(
+    rows: &Bound<'py, PyList>,
+) -> PyResult<Option<Bound<'py, PyArray1<f64>>>> {
     let (py, size) = (rows.py(), rows.len());
     let is_row = |row: Bound<PyAny>| row.cast_exact::<PyList>().is_ok_and(|row| row.len() == size);
     if size == 0 || !rows.iter().all(is_row) {
@@ -198,10 +200,16 @@ pub fn cells_of_lists<'py>(rows: &Bound<'py, PyList>) -> PyResult<Option<Bound<'
         for (column, cell) in cells.iter_mut().enumerate() {
             // SAFETY: the row is a list of this length. The GIL is held and no Python code runs
             // in these loops, so nothing can change it or free its items.
-            let item = unsafe { Borrowed::from_ptr(py, ffi::PyList_GetItem(row.as_ptr(), column as isize)) };
+            let item = unsafe {
+                Borrowed::from_ptr(py, ffi::PyList_GetItem(row.as_ptr(), column as isize))
+            };
             if item.as_ptr() != last {
-                let is_plain = item.is_exact_instance_of::<PyFloat>() || item.is_exact_instance_of::<PyInt>() || item.is_exact_instance_of::<PyBool>();
-                let Some(number) = is_plain.then(|| item.extract().ok()).flatten() else { return Ok(None) };
+                let is_plain = item.is_exact_instance_of::<PyFloat>()
+                    || item.is_exact_instance_of::<PyInt>()
+                    || item.is_exact_instance_of::<PyBool>();
+                let Some(number) = is_plain.then(|| item.extract().ok()).flatten() else {
+                    return Ok(None);
+                };
                 (last, value) = (item.as_ptr(), number);
             }
             *cell = value;

@@ -144,7 +144,7 @@ impl Bits {
                 let (size, our_words) = (self.size, &self.words[..]);
                 let their_words = &other.words[..our_words.len()];
                 // Counting a buffer at a time avoids a chain of updates to the same few counters.
-let (mut seen, mut buffer, mut filled) = ([0; 32], [0_u8; 64], 0);
+                let (mut seen, mut buffer, mut filled) = ([0; 32], [0_u8; 64], 0);
                 Self::try_for_each_stored::<2, ()>(
                     unit,
                     [self, other],
@@ -157,15 +157,16 @@ let (mut seen, mut buffer, mut filled) = ([0; 32], [0_u8; 64], 0);
                             | theirs << 1
                             | at_mirror(their_words);
                         buffer[filled % 64] = u8::from(line >= place) << 4 | cells as u8;
-filled += 1;
-if filled % 64 == 0 {
-    tally(unit, &buffer, u64::MAX, &mut seen);
-}
+                        filled += 1;
+                        if filled % 64 == 0 {
+                            tally(unit, &buffer, u64::MAX, &mut seen);
+                        }
                         ControlFlow::Continue(())
                     },
                 );
-tally(unit, &buffer, (1 << (filled % 64)) - 1, &mut seen);
-seen },
+                tally(unit, &buffer, (1 << (filled % 64)) - 1, &mut seen);
+                seen
+            },
         );
         let swapped = |cells: usize, which: usize| {
             cells & !which | (cells >> 1 & 0b0101 | cells << 1 & 0b1010) & which
@@ -267,7 +268,8 @@ fn tally(unit: Unit, buffer: &[u8; 64], valid: u64, counts: &mut [u64; 32]) {
     for (code, count) in counts.iter_mut().enumerate() {
         // A visited cell is set, and one below the diagonal counts only if its mirror is not.
         if code & 0b1010 != 0 && (code < 16 || code & 0b0101 == 0) {
-            *count += u64::from((unit.mask(buffer, |seen| seen == code as u8) & valid).count_ones());
+            *count +=
+                u64::from((unit.mask(buffer, |seen| seen == code as u8) & valid).count_ones());
         }
     }
 }

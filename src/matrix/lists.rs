@@ -118,8 +118,8 @@ impl<T: Copy + Default> Lists<T> {
         for list in 0..self.size() {
             let end = self.starts[list + 1] as usize;
             if !self.items[read..end].is_sorted_by_key(&key) {
-    self.items[read..end].sort_unstable_by_key(&key);
-}
+                self.items[read..end].sort_unstable_by_key(&key);
+            }
             while read < end {
                 let first = key(&self.items[read]);
                 let run =

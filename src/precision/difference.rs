@@ -163,8 +163,8 @@ impl Difference {
             }
             Entries::Sparse(columns) => {
                 block.fill([0.0; WIDTH]);
-                for lane in 0..width {
-                    for &(row, value) in columns.rows.of(first + lane) {
+                for (lane, column) in (first..first + width).enumerate() {
+                    for &(row, value) in columns.rows.of(column) {
                         block[places[row as usize] as usize][lane] = value;
                     }
                 }

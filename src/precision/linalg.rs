@@ -289,27 +289,29 @@ pub fn fill_reducing_order(pattern: &Lists<(u32, f64)>) -> Result<(Vec<u32>, f64
 }
 
 /// From each node's lower neighbours: its parent in the elimination tree (negative for a root),
-/// and the number of entries below the diagonal in its column of the factor.
-pub fn elimination_tree(lower: &Lists<u32>) -> (Vec<i32>, Vec<u32>) {
-    let size = lower.size();
-    let pattern = SymbolicSparseColMatRef::new_unsorted_checked(
-        size,
-        size,
-        lower.starts(),
-        None,
-        lower.items(),
-    );
-    let (mut parents, mut counts) = (vec![0; size], vec![0; size]);
-    let mut scratch = MemBuffer::new(simplicial::prefactorize_symbolic_cholesky_scratch::<u32>(
-        size,
-        lower.items().len(),
-    ));
-    simplicial::prefactorize_symbolic_cholesky(
-        &mut parents,
-        &mut counts,
-        pattern,
-        MemStack::new(&mut scratch),
-    );
-    counts.iter_mut().for_each(|count| *count -= 1);
-    (parents, counts)
+/// and the number of entries below the diagonal in its column of the factor. The time goes with
+/// their sum, `fill`.
+pub fn elimination_tree(lower: Lists<u32>, fill: f64) -> Result<(Vec<i32>, Vec<u32>)> {
+    abandonable(fill > 5e7, move || {
+        let size = lower.size();
+        let pattern = SymbolicSparseColMatRef::new_unsorted_checked(
+            size,
+            size,
+            lower.starts(),
+            None,
+            lower.items(),
+        );
+        let (mut parents, mut counts) = (vec![0; size], vec![0; size]);
+        let mut scratch = MemBuffer::new(
+            simplicial::prefactorize_symbolic_cholesky_scratch::<u32>(size, lower.items().len()),
+        );
+        simplicial::prefactorize_symbolic_cholesky(
+            &mut parents,
+            &mut counts,
+            pattern,
+            MemStack::new(&mut scratch),
+        );
+        counts.iter_mut().for_each(|count| *count -= 1);
+        (parents, counts)
+    })
 }

@@ -19,7 +19,7 @@ use difference::Difference;
 use factor::{Factor, Plan};
 
 /// The KL and quadratic losses take at least d² steps, however sparse the matrices are.
-pub const MAX_FACTORED_NODES: usize = 500_000;
+const MAX_FACTORED_NODES: usize = 500_000;
 const LEAVE_OUT: &str =
     "; compare_precision(..., measures=('edges', 'frobenius')) needs no factorisation";
 

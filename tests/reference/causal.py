@@ -30,7 +30,7 @@ class Causal:
     def _invalid(self, x, adjusted):
         """The outcomes for which `adjusted` is not a valid set."""
         steps = {"down": self.children, "level": self.siblings, "up": self.parents}
-        # A state: the node, the last step, whether the walk is possibly directed, and whether it is open.
+        # A state: the node, the last step, and whether the walk is possibly directed, and open.
         pending = [(node, step, step != "up", True) for step in steps for node in steps[step][x]]
         seen = set(pending)
         while pending:

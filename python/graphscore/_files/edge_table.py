@@ -10,9 +10,11 @@ from .edge_list import EdgeList
 from .sample import Row, Sample, is_integer, is_number
 
 _STEMS = "(?:node|gene|var|variable|vertex|protein|name|id)"
+_TAILS = "from|source|src|cause|parent|regulator|tf|tail|start|origin|row|i|u"
+_HEADS = "to|target|dst|dest|destination|effect|child|head|end|col|column|j|v"
 _ROLES = {
-    "a": f"(?:from|source|src|cause|parent|regulator|tf|tail|start|origin|row|i|u){_STEMS}?|{_STEMS}[1a]",
-    "b": f"(?:to|target|dst|dest|destination|effect|child|head|end|col|column|j|v){_STEMS}?|{_STEMS}[2b]",
+    "a": f"(?:{_TAILS}){_STEMS}?|{_STEMS}[1a]",
+    "b": f"(?:{_HEADS}){_STEMS}?|{_STEMS}[2b]",
     "w": "weights?|score|strength|value|importance|confidence|prob|probability|coef|coefficient",
     "i": "|index|id|unnamed0",
 }
@@ -38,7 +40,9 @@ def named_header(sample: Sample) -> int | None:
             # Single letters are more likely nodes; `_is_header` knows them over numbered nodes.
             letters = [field for field in row.fields if len(field) == 1 and _role(field) in "ab"]
             if roles.count("a") == roles.count("b") == 1 and len(letters) < 2:
-                above = [row for row in sample.rows[:at] if len(row.fields) > 1 and not row.is_comment]
+                above = [
+                    row for row in sample.rows[:at] if len(row.fields) > 1 and not row.is_comment
+                ]
                 return None if any(_recurs(row.fields, sample.rows[at:]) for row in above) else at
     return None
 
@@ -148,7 +152,8 @@ def read(sample: Sample, header: bool | None) -> EdgeList:
         marks = np.array([_MARKS.get(name, 0) for name in names], np.uint8)[column]
         for row in np.flatnonzero(marks == 0)[:1]:
             raise ValueError(
-                f"line {lines[row]}: {names[column[row]]!r} is not one of the marks {' '.join(MARKS)}"
+                f"line {lines[row]}: {names[column[row]]!r} is not one of the marks "
+                + " ".join(MARKS)
             )
         used, ends = np.unique(ends, return_inverse=True)
         names, ends = [names[at] for at in used.tolist()], ends.reshape(-1, 2)
@@ -156,7 +161,7 @@ def read(sample: Sample, header: bool | None) -> EdgeList:
     if words and not is_number(words[0]) and words[0] in names and words[1] in names:
         raise ValueError(
             f"line {sample.rows[first - 1].line} looks like a header, but {words[0]!r} and "
-            f"{words[1]!r} also appear below it; remove a repeated header, or say which with header="
+            f"{words[1]!r} also appear below it; remove a repeated header, or pass header="
         )
     nodes = Nodes(tuple(names), partial=True, textual=True)
     return EdgeList(nodes, ends, weights if "w" in roles else None, marks)

@@ -74,9 +74,8 @@ def read_model_string(text: str) -> EdgeList:
     families: list[tuple[int, str, str]] = []
     for number, line in enumerate(text.split("\n"), 1):
         if found := re.fullmatch(_MODEL_LINE, line):
-            families += [
-                (number, *family) for family in re.findall(r"\[([^]|]*)\|?([^]]*)\]", found[1])
-            ]
+            pairs = re.findall(r"\[([^]|]*)\|?([^]]*)\]", found[1])
+            families += [(number, child, parents) for child, parents in pairs]
         elif line.strip() and (families or "[" in line):
             raise ValueError(f"line {number}: {line[:60]!r} is not a model string such as [a][b|a]")
     if not families:

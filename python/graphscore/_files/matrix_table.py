@@ -96,5 +96,5 @@ def _read(sample: Sample, layout: Layout) -> Matrix:
         return Matrix(values, Nodes(range(width)))
     if "" in columns:
         raise ValueError(f"line {sample.rows[layout.first - 1].line}: a column has no name")
-    nodes = (matrix := labelled(values, rows or columns, columns, "the matrix"))._nodes
-    return Matrix(matrix._cells, nodes._replace(textual=not nodes.unlabelled))
+    matrix = labelled(values, rows or columns, columns, "the matrix")
+    return Matrix(matrix._cells, matrix._nodes._replace(textual=True))

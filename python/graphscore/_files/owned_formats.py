@@ -1,6 +1,6 @@
 """Formats that are read by the library that owns them. Pickles are never loaded."""
 
-import os
+import io
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -30,13 +30,20 @@ def _npz(path: str) -> Matrix:
 def _matrix_market(path: str) -> Matrix:
     import scipy.io
 
-    rows, columns, entries, layout, *_ = scipy.io.mminfo(path)
+    # SciPy's parser crashes on a NUL, on a last line with no end, and on an array with no cells.
+    with open(path, "rb") as file:
+        content = file.read() + b"\n"
+    if b"\0" in content:
+        raise ValueError("it holds NUL characters")
+    rows, columns, entries, layout, _, symmetry = scipy.io.mminfo(io.BytesIO(content))
     check_size(max(rows, columns), "the matrix", dense=layout == "array")
     if rows != columns:
         raise ValueError(f"the matrix has shape {(rows, columns)}; it must be square")
-    if entries > 2 * os.path.getsize(path):
+    if entries > 2 * len(content):
         raise ValueError(f"it declares {entries} entries, more than it has room for")
-    return as_matrix(scipy.io.mmread(path), "the matrix")
+    if rows <= (symmetry == "skew-symmetric"):
+        return as_matrix(np.zeros((rows, rows)), "the matrix")
+    return as_matrix(scipy.io.mmread(io.BytesIO(content)), "the matrix")
 
 
 def _gml(path: str) -> EdgeList:

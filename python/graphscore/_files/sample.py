@@ -51,33 +51,29 @@ def take_sample(text: str) -> Sample:
     )
     if all(line.startswith("# ") for _, line in filled):
         raise ValueError("it is empty")
-    best = (0, " ", 1)
-    for separator in _SEPARATORS:
-        splits = (
-            _split(number, line, separator)
-            for number, line in filled
-            if separator in line or separator == " "
-        )
-        widths = Counter(
-            reversed(
-                [len(row.fields) for row in splits if not row.is_comment and len(row.fields) > 1]
-            )
-        )
-        for width, rows in widths.most_common(1):
-            best = (rows, separator, width) if rows > best[0] else best
-    _, separator, width = best
+    separator, width = _choose_separator(filled)
     rows = [_split(number, line, separator) for number, line in filled]
-    margin = (
-        min(
-            next((at for at, field in enumerate(row.fields) if field), width)
-            for row in rows
-            if len(row.fields) == width
-        )
-        if width > 1
-        else 0
-    )
+    full = (row.fields for row in rows if len(row.fields) == width)
+    margin = min((next(at for at, field in enumerate(row) if field) for row in full), default=0)
     rows = [row._replace(fields=row.fields[margin:]) for row in rows]
     return Sample(text, separator, rows, width - margin, margin)
+
+
+def _choose_separator(lines: list[tuple[int, str]]) -> tuple[str, int]:
+    """The separator that gives the most rows of one width, and that width. Later rows win ties."""
+    most, chosen = 0, (" ", 1)
+    for separator in _SEPARATORS:
+        candidates = [line for line in reversed(lines) if separator in line[1] or separator == " "]
+        rows = (_split(number, line, separator) for number, line in candidates)
+        widths = Counter(
+            len(row.fields) for row in rows if len(row.fields) > 1 and not row.is_comment
+        )
+        for width, count in widths.most_common(1):
+            if count > most:
+                most, chosen = count, (separator, width)
+        if most == len(lines):
+            break
+    return chosen
 
 
 def _split(number: int, line: str, separator: str) -> Row:

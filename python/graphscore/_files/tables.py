@@ -18,7 +18,11 @@ def read(text: str, format: str | None, header: bool | None) -> Matrix | EdgeLis
 
 def _detect(sample: Sample, header: bool | None) -> str:
     # A header that names the rows below it is a matrix's, whatever the names are.
-    names = {row.fields[0] for row in sample.rows[1:] if len(row.fields) > 2 and is_number(row.fields[-1])}
+    names = {
+        row.fields[0]
+        for row in sample.rows[1:]
+        if len(row.fields) > 2 and is_number(row.fields[-1])
+    }
     are_words = len(names) == sample.width - 1 > 1 and not any(map(is_number, names))
     if are_words and any(set(row.fields[-len(names) :]) == names for row in sample.rows):
         return "matrix"
@@ -55,6 +59,7 @@ def _detect(sample: Sample, header: bool | None) -> str:
     )
     if height == width or is_framed:
         raise ValueError(
-            "it could be a matrix or a list of edges; say which with format='matrix' or format='edges'"
+            "it could be a matrix or a list of edges; "
+            "say which with format='matrix' or format='edges'"
         )
     return "edges"

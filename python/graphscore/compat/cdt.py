@@ -1,4 +1,4 @@
-"""Drop-ins for `cdt.metrics`. Any non-zero cell is an edge, and an undirected edge is both cells."""
+"""Drop-ins for `cdt.metrics`. Any non-zero cell is an edge; an undirected one is both cells."""
 
 from typing import Any
 

@@ -70,7 +70,7 @@ impl Plan {
             }
             lower.close();
         }
-        let (parents, counts) = linalg::elimination_tree(&lower);
+        let (parents, counts) = linalg::elimination_tree(lower, fill)?;
 
         // Any order that keeps children before parents has the same fill. Sorting by the fullest
         // column of each subtree is one, and leaves the full columns for the tail.
