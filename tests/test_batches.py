@@ -7,6 +7,7 @@ import graphscore as gs
 import joblib
 import networkx as nx
 import numpy as np
+import pandas as pd
 import pytest
 import scipy.sparse as sp
 
@@ -45,6 +46,7 @@ def test_each_row_is_the_single_result(rng, level):
         stack.tolist(),
         mixed,
         iter(mixed),
+        pd.Series(mixed),
     ):
         assert gs.compare_graphs_many(truth, estimates, level=level) == table
 

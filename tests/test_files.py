@@ -148,6 +148,9 @@ def test_matrices_with_no_names(saved, tmp_path, rng, size):
     "text",
     [
         "a,b\nb,c\n",
+        "Edges found on Monday,\n\na,b\nb,c\n",
+        '"a"," b "\n"b","c"\n',
+        ",A,B,C\na,0,1,0\nb,0,0,1\nc,0,0,0\n",
         "To,From\nb,a\nc,b\n",
         "# source target\na b\nb c\n",
         ",0,1\n0,a,b\n1,b,c\n",
@@ -228,6 +231,7 @@ def test_an_ambiguous_file_asks_for_its_format(saved, text):
     ("text", "message"),
     [
         ("", "it is empty"),
+        ("a,b,c,d,e\nin mm\n" + "0,0,0,0,0\n" * 5, "line 2: "),
         (",a,b,c\na,0,1,0\nb,0,NA,1\nc,0,0,0\n", 'line 3: field 3 is "NA"'),
         ("a,b,c,d,e\n0,NA,0,0,0\n" + "0,0,0,0,0\n" * 4, 'line 2: field 2 is "NA"'),
         ("a,b,c,d,e\n" + "0,0,0,0,0\n" * 4 + "0,0,,0,0\n", "line 6: field 3 is empty"),
@@ -306,6 +310,24 @@ def test_matrix_market_files_that_crash_scipy(saved):
     assert read("skew-symmetric\n1 1\n1\n2\n3\n") == [[0]]
     with pytest.raises(ValueError, match="NUL"):
         read("general\n1 1\n2\0\n")
+
+
+def test_a_weight_must_be_one_number(saved):
+    text = "graph [ node [ id 0 ] node [ id 1 ] edge [ source 0 target 1 weight 1 weight 2 ] ]"
+    with pytest.raises(ValueError, match="cannot be read as gml"):
+        gs.read_graph(saved(text, "a.gml"))
+
+
+def test_numpy_and_scipy_files_that_declare_too_much(tmp_path):
+    with open(tmp_path / "a.npy", "wb") as file:
+        np.lib.format.write_array_header_1_0(
+            file, {"descr": "<f8", "fortran_order": False, "shape": (10**6, 10**6)}
+        )
+    sp.save_npz(tmp_path / "a.npz", sp.coo_array((10**12, 10**12)))
+    with pytest.raises(ValueError, match="cannot be read as npy"):
+        gs.read_graph(tmp_path / "a.npy")
+    with pytest.raises(MemoryError, match="past the limit"):
+        gs.read_graph(tmp_path / "a.npz")
 
 
 class Planted:

@@ -1,5 +1,5 @@
 import pickle
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import graphscore as gs
 import igraph
@@ -202,6 +202,14 @@ def test_nodes_are_matched_by_label():
         == gs.shd(igraph.Graph([(0, 1), (1, 2)]), nx.path_graph(3))
         == 0
     )
+
+
+@pytest.mark.parametrize("names", ["aBcdé", [*"abcd", "e\u0301"], "vwxyz"])
+def test_two_edge_lists_do_not_hide_a_misspelt_node(names):
+    truth = list(pairwise("abcdé"))
+    with pytest.raises(ValueError, match=r"(look the same|no node in common).*nodes=\["):
+        gs.shd(truth, list(pairwise(names)))
+    assert gs.shd(truth, list(pairwise(names)), nodes=list({*"abcdé", *names})) > 0
 
 
 @pytest.mark.parametrize("prefix", "XV")

@@ -25,6 +25,8 @@ def layout(size: int, ends: NDArray[Any], lengths: NDArray[np.float64]) -> NDArr
     joined = np.isfinite(distances)
     # Separate components keep a moderate distance from everything.
     wanted = np.where(joined, distances, 1 + 0.6 * distances[joined].max()).astype(np.float64)
+    # Shortening long distances spreads the nodes more evenly over the page.
+    wanted **= 0.7
 
     # Classical scaling gives the start, and a little noise parts the nodes that it stacks.
     squares = wanted**2
@@ -39,3 +41,26 @@ def layout(size: int, ends: NDArray[Any], lengths: NDArray[np.float64]) -> NDArr
         pulls = weights * wanted / np.maximum(np.abs(points[:, None] - points), 1e-9)
         points = solve @ (pulls.sum(1) * points - pulls @ points)
     return np.column_stack([points.real, points.imag])
+
+
+def make_room(points: NDArray[np.float64], boxes: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Fits the points into the unit square, and pushes apart their boxes of (width, height)."""
+    if len(points) < 2:
+        return points
+    points = (points - points.min(0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
+    needed = (boxes[:, None] + boxes) / 2
+    for _ in range(200):
+        gaps = (points[:, None] - points) / needed
+        nearness = np.maximum(np.linalg.norm(gaps, 4, axis=2, keepdims=True), 1e-9)
+        pushes = gaps / nearness * np.maximum(1 - nearness, 0) * needed
+        points = np.clip(points + 0.3 * pushes.sum(1), 0, 1)
+    return points
+
+
+def passes_a_node(points: NDArray[np.float64], a: int, b: int) -> bool:
+    """Whether a straight edge would run behind a third node, and seem to end there."""
+    places = points @ [1, 1j]
+    step = places[b] - places[a]
+    along = (np.delete(places, [a, b]) - places[a]) / (step or 1)
+    near = np.abs(along.imag * step) < 0.025 * np.ptp(points, axis=0).max()
+    return bool((near & (along.real > 0) & (along.real < 1)).any())

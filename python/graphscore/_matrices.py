@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from . import _core
-from ._nodes import Labels, Nodes, Places, distinct_labels, locate, some
+from ._nodes import Labels, Nodes, Places, distinct_labels, folded, locate, some
 
 Cells: TypeAlias = NDArray[Any] | _core.Sparse
 
@@ -187,6 +187,10 @@ def labelled(values: NDArray[Any], rows: Labels, columns: Labels, argument: str)
         order = locate(columns, rows)
         if (order < 0).any():
             order = locate(tuple(map(str, columns)), tuple(map(str, rows)))
+        if (order < 0).any() and set(map(folded, rows)) == set(map(folded, columns)):
+            respelt = locate(tuple(map(folded, columns)), tuple(map(folded, rows)))
+            if len(set(respelt.tolist())) == size:
+                order, columns = respelt, tuple(rows[at] for at in respelt.tolist())
         if (order >= 0).all():
             values = values if (order == np.arange(size)).all() else values[order]
         elif _is_numbering(columns) and not _is_numbering(rows):

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import repeat
 from typing import NamedTuple, TypeAlias
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +12,8 @@ from numpy.typing import NDArray
 Labels: TypeAlias = Sequence[Hashable]
 # Where each node goes; None if they all stay.
 Places: TypeAlias = NDArray[np.uint32] | None
+
+_FEW_NODES = 4
 
 
 class Nodes(NamedTuple):
@@ -121,6 +124,8 @@ def _match_labels(first: Nodes, second: Nodes) -> Match | None:
         len(theirs) - len(unknown) < len(ours) and not second.partial
     ):
         return None
+    if first.partial and second.partial:
+        _check_union(ours, theirs, len(theirs) - len(unknown))
     if len(unknown) and not second.partial:
         return Match(second.labels, locate(ours, theirs).astype(np.uint32), None)
     places[unknown] = np.arange(len(ours), len(ours) + len(unknown))
@@ -130,6 +135,30 @@ def _match_labels(first: Nodes, second: Nodes) -> Match | None:
         return Match((*first.labels, *extra), kept, places.astype(np.uint32))
     stays = np.array_equal(places, kept)
     return Match(first.labels, None, None if stays else places.astype(np.uint32))
+
+
+def _check_union(ours: Labels, theirs: Labels, shared: int) -> None:
+    """Two edge lists can each lack any node, so a misspelt one would pass as an isolated one."""
+    way_out = "if that is meant, list all the nodes in nodes=[...]"
+    if not shared and min(len(ours), len(theirs)) > _FEW_NODES:
+        raise ValueError(
+            f"the two lists of edges have no node in common ({some(ours[:3])} against "
+            f"{some(theirs[:3])}); {way_out}"
+        )
+    for own, other in (ours, theirs), (theirs, ours):
+        only = set(own).difference(other)
+        spellings = {folded(label): label for label in other} if only else {}
+        for label in only:
+            if folded(label) in spellings:
+                raise ValueError(
+                    f"the lists of edges have different nodes, {label!r} and "
+                    f"{spellings[folded(label)]!r}, that look the same; {way_out}"
+                )
+
+
+def folded(label: Hashable) -> str:
+    """Without regard to type, letter case, the form of accents or surrounding spaces."""
+    return normalize("NFKC", str(label)).casefold().strip()
 
 
 def some(labels: Labels) -> str:

@@ -22,10 +22,11 @@ _END = object()
 
 def is_several(source: Any) -> bool:
     """Whether `source` holds several graphs or matrices, rather than being one."""
-    if isinstance(source, np.ndarray):
-        return source.ndim == 3 or (source.ndim == 1 and source.dtype.kind == "O")
-    if reader_for(source) or hasattr(source, "shape") or isinstance(source, str | bytes):
+    if reader_for(source) or isinstance(source, str | bytes):
         return False
+    if isinstance(shape := getattr(source, "shape", None), tuple):
+        # A stack, or an array or Series of objects.
+        return len(shape) == 3 or (len(shape) == 1 and getattr(source, "dtype", None) == "O")
     if isinstance(source, list | tuple) and source:
         first = source[0]
         is_row = isinstance(first, list | tuple) or getattr(first, "ndim", None) == 1

@@ -17,7 +17,7 @@ from matplotlib.ticker import MaxNLocator
 from . import _core
 from ._diff import EdgeDiff, edge_diff
 from ._graph import NodeList
-from ._layout import layout
+from ._layout import layout, make_room, passes_a_node
 from ._ranking import RankingScores
 from ._table import Table
 
@@ -96,7 +96,11 @@ def diff_graph(
     else:
         points = np.array([positions[node] for node in diff.nodes], np.float64).reshape(-1, 2)
     ax = _axes(ax, _inches(size))
-    named = size <= _MAX_NAMED_NODES
+    named, font = size <= _MAX_NAMED_NODES, 9 if size < 20 else 7
+    if named and positions is None:
+        # Each label, with a margin for the arrows, as a share of the Axes.
+        extents = np.array([(0.7 * font * len(str(node)) + 26, font + 30) for node in diff.nodes])
+        points = make_room(points, extents.reshape(-1, 2) * ax.figure.dpi / 72 / ax.bbox.size)
     dots = ax.scatter(
         points[:, 0], points[:, 1], s=12, color="#444444", zorder=3, visible=not named
     )
@@ -110,7 +114,7 @@ def diff_graph(
     style: dict[str, Any] = {
         "ha": "center",
         "va": "center",
-        "fontsize": 9 if size < 20 else 6.5,
+        "fontsize": font,
         "bbox": box,
         "zorder": 3,
     }
@@ -121,10 +125,12 @@ def diff_graph(
     for a, b, true_edge, estimated_edge, verdict in rows.tolist():
         symbol = _core.SYMBOLS[estimated_edge or true_edge]
         heads = ("<|" if symbol[0] == "<" else "") + "-" + ("|>" if symbol[2] == ">" else "")
+        bend = 0.25 if named and passes_a_node(points, a, b) else 0
         arrow = FancyArrowPatch(
             points[a],
             points[b],
             arrowstyle=heads,
+            connectionstyle=f"arc3,rad={bend}",
             mutation_scale=11 if named else 7,
             patchA=boxes[a],
             patchB=boxes[b],
@@ -133,12 +139,15 @@ def diff_graph(
             color=_COLOURS[verdict],
             linestyle=_DASHES[verdict],
             linewidth=1.5 if verdict else 1,
-            zorder=4 if named else 1 + bool(verdict),
+            zorder=1 + bool(verdict),
         )
-        ax.add_patch(arrow)
+        ax.add_patch(arrow).set_in_layout(False)
         for mark, share in (symbol[0], 0.25), (symbol[2], 0.75):
             if mark == "o":
-                x, y = points[a] + share * (points[b] - points[a])
+                step = points[b] - points[a]
+                x, y = (
+                    points[a] + share * step + 2 * share * (1 - share) * bend * step[::-1] * (1, -1)
+                )
                 ax.plot(
                     x,
                     y,
@@ -146,7 +155,7 @@ def diff_graph(
                     markersize=5,
                     color=_COLOURS[verdict],
                     markerfacecolor="white",
-                    zorder=5,
+                    zorder=2.5,
                 )
     ax.margins(0.08)
     ax.set_axis_off()

@@ -35,24 +35,16 @@ pub fn cell_counts(
         if notears && table.entries().all(|(_, edge, _)| edge != Edge::UNDIRECTED) {
             estimate.check_acyclic("B_est")?;
         }
-        let CellCounts {
-            right,
-            unfounded,
-            reversed,
-            skeleton_errors,
-            true_cells,
-            estimated_cells,
-            shared_cells,
-        } = CellCounts::new(&table, notears);
+        let cells = CellCounts::new(&table, notears);
         Ok([
             table.pairs(),
-            right,
-            unfounded,
-            reversed,
-            skeleton_errors,
-            true_cells,
-            estimated_cells,
-            shared_cells,
+            cells.right,
+            cells.unfounded,
+            cells.reversed,
+            cells.skeleton_errors,
+            cells.true_cells,
+            cells.estimated_cells,
+            cells.shared_cells,
         ])
     })
 }

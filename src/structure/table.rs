@@ -10,10 +10,8 @@ const CELLS_PER_TILE: usize = 300;
 
 pub struct PairTable {
     pub size: usize,
-    counts: [[u64; Edge::COUNT]; Edge::COUNT],
-    /// One bit for each count that is not zero.
-    occupied: u128,
-    total: u64,
+    /// A true edge, an estimated edge, and some pairs that have them. None has a count of zero.
+    entries: Vec<(Edge, Edge, u64)>,
     /// Self-loops in the truth, in the estimate, and in both.
     pub loops: [u64; 3],
 }
@@ -29,9 +27,7 @@ impl PairTable {
             .count();
         let mut table = Self {
             size,
-            counts: Default::default(),
-            occupied: 0,
-            total: 0,
+            entries: Vec::with_capacity(16),
             loops: [truth.loops().len(), estimate.loops().len(), shared].map(|count| count as u64),
         };
         let blocks = size.div_ceil(64);
@@ -52,7 +48,8 @@ impl PairTable {
         } else {
             table.look_up(truth, estimate)?;
         }
-        table.add(Edge::NONE, Edge::NONE, table.pairs() - table.total);
+        let joined: u64 = table.entries().map(|(.., count)| count).sum();
+        table.add(Edge::NONE, Edge::NONE, table.pairs() - joined);
         Ok(table)
     }
 
@@ -62,25 +59,15 @@ impl PairTable {
 
     #[inline(always)]
     fn add(&mut self, truth: Edge, estimate: Edge, count: u64) {
-        self.counts[truth.index()][estimate.index()] += count;
-        self.total += count;
-        self.occupied |= u128::from(count > 0) << (truth.index() * Edge::COUNT + estimate.index());
+        if count > 0 {
+            self.entries.push((truth, estimate, count));
+        }
     }
 
-    /// Each true edge and estimated edge that some pairs have, with their number.
+    /// Together they count every pair once. The same two edges may come more than once.
     #[inline(always)]
     pub fn entries(&self) -> impl Iterator<Item = (Edge, Edge, u64)> {
-        let mut left = self.occupied;
-        std::iter::from_fn(move || {
-            let index = (left != 0).then(|| left.trailing_zeros() as usize)?;
-            left &= left - 1;
-            let (truth, estimate) = (index / Edge::COUNT, index % Edge::COUNT);
-            Some((
-                Edge::from_index(truth),
-                Edge::from_index(estimate),
-                self.counts[truth][estimate],
-            ))
-        })
+        self.entries.iter().copied()
     }
 
     /// Looks each graph's edges up in the other, in O(edges · log degree).
@@ -96,8 +83,7 @@ impl PairTable {
                 Ok(counts)
             })?;
         for own in 1..Edge::COUNT {
-            for (other, &count) in by_truth[own].iter().enumerate().filter(|(_, count)| **count > 0)
-            {
+            for (other, &count) in by_truth[own].iter().enumerate() {
                 self.add(Edge::from_index(own), Edge::from_index(other), count);
             }
             self.add(Edge::NONE, Edge::from_index(own), by_estimate[own][0]);

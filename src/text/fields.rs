@@ -52,7 +52,8 @@ impl<'a> Line<'a> {
                 while bytes.get(at) == Some(&b'"') {
                     at = skip(at + 1, &|byte| byte != b'"') + 1;
                 }
-                let Some(quoted) = self.text.get(start..at - 1).filter(|_| at <= bytes.len())
+                let Some(quoted) =
+                    self.text.get(start..at - 1).filter(|_| at <= bytes.len()).map(str::trim_ascii)
                 else {
                     return Err(self.error("a quote is not closed".into()));
                 };

@@ -74,22 +74,27 @@ def _is_header(fields: list[str], below: list[Row], width: int) -> bool:
     )
 
 
+def _is_title(row: Row, width: int) -> bool:
+    """Whether it is prose: several words in one field, or far too many fields."""
+    return len(row.fields) > width + 1 or (len(row.fields) == 1 and " " in row.fields[0])
+
+
 def _find_header(sample: Sample, header: bool | None) -> tuple[int, list[str] | None]:
     """The index of the first row of edges, and the header's fields."""
     at = None if header is False else named_header(sample)
     if at is None:
         rows = [at for at, row in enumerate(sample.rows) if not row.is_comment]
-        at = next(
-            (at for at in rows if len(sample.rows[at].fields) >= max(2, sample.width - 1)), rows[0]
+        at = next((at for at in rows if not _is_title(sample.rows[at], sample.width)), rows[0])
+        # Only with a header below it is a single word sure to be a title, not a broken edge.
+        wide = next(
+            (later for later in rows if later >= at and len(sample.rows[later].fields) > 1), at
         )
-        fields = sample.rows[at].fields
-        if not (
-            len(fields) > 1 and _is_header(fields, sample.rows[at + 1 :], sample.width)
-            if header is None
-            else header
-        ):
-            # With no header below it, a short first row may be a broken edge rather than a title.
-            return rows[0], None
+        fields, below = sample.rows[wide].fields, sample.rows[wide + 1 :]
+        if header is None:
+            header = len(fields) > 1 and _is_header(fields, below, sample.width)
+        if not header:
+            return at, None
+        at = wide
     fields = sample.rows[at].fields
     return at + 1, ([""] * (sample.width - len(fields)) + fields)[: sample.width]
 

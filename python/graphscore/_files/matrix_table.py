@@ -41,6 +41,12 @@ def find_layout(sample: Sample, header: bool | None) -> Layout:
         if not row.is_comment and _is_meant_as_data(row.fields, width)
     )
     first = next(starts, len(rows))
+    # A row between a header and the numbers is broken data, not a title.
+    wide = [
+        at for at, row in enumerate(rows[:first]) if len(row.fields) == width and not row.is_comment
+    ]
+    if wide and len(rows[first - 1].fields) not in (width, width - 1):
+        first = wide[-1] + 1
     above = rows[first - 1] if first else None
     if above and (
         len(above.fields) == width or (len(above.fields) == width - 1 > 1 and not above.is_comment)

@@ -69,7 +69,7 @@ def _edges_of(graph: Any) -> EdgeList:
         marks = np.array([MARKS[data.get("mark", "-->")] for *_, data in edges])
     elif not graph.is_directed():
         marks = np.full(len(edges), MARKS["---"])
-    weights = np.array([data.get("weight", 1) for *_, data in edges], np.float64)
+    weights = np.array([float(data.get("weight", 1)) for *_, data in edges], np.float64)
     if not np.isfinite(weights).all():
         raise ValueError("an edge's weight is not finite")
     nodes = Nodes(distinct_labels(map(str, labels), "the graph"), textual=True)

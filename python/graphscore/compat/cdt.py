@@ -76,6 +76,7 @@ def precision_recall(
     names = ("prediction", "target")
     labels, own, places = match(matrix._nodes, truth._labelled.nodes, names, by_position=True)
     scores = moved(matrix, own, labels).values
+    # Reading the scores as a graph checks that they are finite.
     as_labelled(scores, "prediction", "weights")
     native = truth._labelled.moved(places, len(labels))
     is_edge = (
