@@ -75,6 +75,7 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
         "a new process",
         python("-c", "from graphscore import *"),
         [numpy],
+        before=lambda: None,
     )
     files = [
         families.FIXTURES / "networks/asia.csv",
@@ -85,4 +86,5 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
         "asia, a new process",
         python("-m", "graphscore", "graphs", *files),
         [numpy],
+        before=lambda: None,
     )

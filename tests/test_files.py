@@ -195,6 +195,12 @@ def test_numbered_nodes_match_a_matrix(saved):
 def test_nodes_may_be_called_like_a_header(saved):
     assert gs.read_graph(saved("source,target\nage,target\n")).edges() == [("age", "-->", "target")]
     assert len(gs.read_graph(saved("age,source\nsource,target\n")).edges()) == 2
+    for series in ("gene1", "gene2", "gene3"), ("node_a", "node_b", "node_c"), ("V1", "V2", "V7"):
+        a, b, c = series
+        assert gs.read_graph(saved(f"{a},{b}\n{b},{c}\n")).nodes == series
+        assert gs.read_graph(saved(f"{a},{b}\nx,y\n")).nodes == ("x", "y")
+    with pytest.raises(ValueError, match="line 1 looks like a header, but 'end' is also a node"):
+        gs.read_graph(saved("start,end\nend,x\n"))
     matrix = gs.read_graph(saved(",cause,effect\ncause,0,1\neffect,0,0\n"))
     assert matrix.edges() == [("cause", "-->", "effect")]
 

@@ -47,13 +47,15 @@ def make_room(points: NDArray[np.float64], boxes: NDArray[np.float64]) -> NDArra
     """Fits the points into the unit square, and pushes apart their boxes of (width, height)."""
     if len(points) < 2:
         return points
-    points = (points - points.min(0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
+    points = points.copy()
+    points -= points.min(0)
+    points /= np.maximum(points.max(0), 1e-9)
     needed = (boxes[:, None] + boxes) / 2
     for _ in range(200):
         gaps = (points[:, None] - points) / needed
         nearness = np.maximum(np.linalg.norm(gaps, 4, axis=2, keepdims=True), 1e-9)
         pushes = gaps / nearness * np.maximum(1 - nearness, 0) * needed
-        points = np.clip(points + 0.3 * pushes.sum(1), 0, 1)
+        np.clip(points + 0.3 * pushes.sum(1), 0, 1, out=points)
     return points
 
 

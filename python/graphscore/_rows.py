@@ -64,12 +64,8 @@ class Rows:
         self.labels: tuple[Hashable, ...] | None = None
         if isinstance(estimates, Mapping):
             self.labels, estimates = tuple(estimates), list(estimates.values())
-        self._estimates, self._prepare, self._keep, self._size_of = (
-            estimates,
-            prepare,
-            keep,
-            size_of,
-        )
+        self._estimates = estimates
+        self._prepare, self._keep, self._size_of = prepare, keep, size_of
         self._shared, self._truths = [], None
         if not is_several(truth):
             self._shared = [prepare(truth)]

@@ -32,6 +32,15 @@ def _recurs(fields: list[str], rows: list[Row]) -> bool:
     return any(field and field in row.fields for field in fields for row in rows)
 
 
+def _is_of_a_series(field: str, rows: list[Row]) -> bool:
+    """Whether it is like "gene1" or "node_a" above other genes or nodes, and so one of them."""
+    ending = r"(\d+|(?<=[\W_])\w|(?<=[a-z])[A-Z])$"
+    stem = re.sub(ending, "", field)
+    return stem != field and any(
+        re.sub(ending, "", other) == stem for row in rows for other in row.fields
+    )
+
+
 def named_header(sample: Sample) -> int | None:
     """The index of a row such as "from,to", unless edges come before it."""
     for at, row in enumerate(sample.rows):
@@ -43,7 +52,9 @@ def named_header(sample: Sample) -> int | None:
                 above = [
                     row for row in sample.rows[:at] if len(row.fields) > 1 and not row.is_comment
                 ]
-                return None if any(_recurs(row.fields, sample.rows[at:]) for row in above) else at
+                is_edge = _is_of_a_series(row.fields[roles.index("a")], sample.rows[at + 1 :])
+                follows_edges = any(_recurs(row.fields, sample.rows[at:]) for row in above)
+                return None if is_edge or follows_edges else at
     return None
 
 
@@ -59,9 +70,7 @@ def _is_header(fields: list[str], below: list[Row], width: int) -> bool:
         return not any(map(is_number, fields[:2]))
     if fields[:2] == ["0", "1"]:
         return not any(map(is_number, nodes))
-    if fields[:2] in (["V1", "V2"], ["X1", "X2"]) and not any(
-        re.fullmatch(r"[VX]\d+", node) for node in nodes
-    ):
+    if fields[:2] in (["V1", "V2"], ["X1", "X2"]) and not _is_of_a_series(fields[0], below):
         return True
     is_value = [
         is_number(row[-1]) or any(field in _MARKS for field in row) for row in [fields, *body]
@@ -144,6 +153,17 @@ def _find_roles(sample: Sample, first: int, header: list[str] | None) -> str:
     return "".join(roles)
 
 
+def _check_header(words: list[str], nodes: list[str], row: Row) -> None:
+    """A header whose words are also nodes may be an edge. A node called "target" alone is usual."""
+    repeated = [word for word in words if not is_number(word) and word in nodes]
+    is_usual = [word.lower() for word in words] in (["from", "to"], ["source", "target"])
+    if len(repeated) > is_usual:
+        raise ValueError(
+            f"line {row.line} looks like a header, but {repeated[0]!r} is also a node below it; "
+            "remove a repeated header, or pass header="
+        )
+
+
 def read(sample: Sample, header: bool | None) -> EdgeList:
     first, titles = _find_header(sample, header)
     roles = _find_roles(sample, first, titles)
@@ -162,11 +182,7 @@ def read(sample: Sample, header: bool | None) -> EdgeList:
             )
         used, ends = np.unique(ends, return_inverse=True)
         names, ends = [names[at] for at in used.tolist()], ends.reshape(-1, 2)
-    words = [titles[roles.index(role)] for role in "ab"] if titles and header is None else []
-    if words and not is_number(words[0]) and words[0] in names and words[1] in names:
-        raise ValueError(
-            f"line {sample.rows[first - 1].line} looks like a header, but {words[0]!r} and "
-            f"{words[1]!r} also appear below it; remove a repeated header, or pass header="
-        )
+    if titles and header is None:
+        _check_header([titles[roles.index(role)] for role in "ab"], names, sample.rows[first - 1])
     nodes = Nodes(tuple(names), partial=True, textual=True)
     return EdgeList(nodes, ends, weights if "w" in roles else None, marks)
