@@ -38,10 +38,7 @@ impl Norm {
         simd::dispatch(
             #[inline(always)]
             |unit| {
-                // Magnitudes order as their bits do, and an integer maximum vectorises.
-                let largest = f64::from_bits(
-                    values.iter().map(|value| value.abs().to_bits()).fold(0, u64::max),
-                );
+                let largest = simd::largest_magnitude(values);
                 if largest == 0.0 {
                     return Self::default();
                 }

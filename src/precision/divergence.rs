@@ -73,23 +73,22 @@ impl<'a> Product<'a> {
         Ok(if truth.symmetric && estimate.symmetric { kl.max(0.0) } else { kl })
     }
 
-    /// Maps each block of X's columns, given its first column, with rows in the factor's order.
+    /// Maps each block of X's columns, with rows in the factor's order. `task` also gets the
+    /// block's first column, and room for `spare` more blocks.
     fn map_blocks<const W: usize, R: Send>(
         &self,
-        task: impl Fn(usize, &mut [[f64; W]]) -> Result<R> + Sync,
+        spare: usize,
+        task: impl Fn(usize, &mut [[f64; W]], &mut [[f64; W]]) -> Result<R> + Sync,
     ) -> Result<Vec<R>> {
         let size = self.difference.size;
-        let workspace = || Floats::zeros(size * W, "a block of columns");
-        parallel::map_with(
-            self.factor.solve_cost() > PARALLEL_COST,
-            (0..size).step_by(W),
-            workspace,
-            |block, first| {
-                self.difference.copy_columns::<W>(first, &self.factor.places, block.rows());
-                self.factor.solve(block.rows::<W>());
-                task(first, block.rows())
-            },
-        )
+        let workspace = || Floats::zeros((1 + spare) * size * W, "a block of columns");
+        let is_large = self.factor.solve_cost() > PARALLEL_COST;
+        parallel::map_with(is_large, (0..size).step_by(W), workspace, |space, first| {
+            let (block, spare) = space.rows::<W>().split_at_mut(size);
+            self.difference.copy_columns(first, &self.factor.places, block);
+            self.factor.solve(block);
+            task(first, block, spare)
+        })
     }
 
     fn block_trace<const W: usize>(&self, first: usize, block: &[[f64; W]]) -> f64 {
@@ -102,7 +101,7 @@ impl<'a> Product<'a> {
 
     /// The trace and the sum of squares, in parts.
     fn by_solves<const W: usize>(&self) -> Result<Vec<[f64; 2]>> {
-        self.map_blocks::<W, _>(|first, block| {
+        self.map_blocks::<W, _>(0, |first, block, _| {
             let squares = simd::dispatch(
                 #[inline(always)]
                 |unit| unit.dot(block.as_flattened(), block.as_flattened()),
@@ -147,19 +146,16 @@ impl<'a> Product<'a> {
     /// as when an asymmetric estimate has a small `kl` but a large X.
     fn series(&self) -> Result<Option<f64>> {
         let (places, gain) = (&self.factor.places, self.difference.gain);
-        let largest = |block: &[[f64; WIDTH]]| {
-            block.as_flattened().iter().fold(0.0, |top: f64, cell| top.max(cell.abs()))
-        };
-        let parts = self.map_blocks::<WIDTH, _>(|first, power| {
-            let mut by_node = Floats::zeros(2 * places.len() * WIDTH, "a block of columns")?;
-            let (input, output) = by_node.rows::<WIDTH>().split_at_mut(places.len());
+        let largest = |block: &[[f64; WIDTH]]| simd::largest_magnitude(block.as_flattened());
+        let parts = self.map_blocks::<WIDTH, _>(2, |first, power, spare| {
+            let (input, output) = spare.split_at_mut(places.len());
             let (mut sum, mut previous, mut second) = (0.0, largest(power) * gain, 0.0);
             for term in 2..MAX_SERIES_TERMS {
                 checkpoint()?;
-                input
-                    .iter_mut()
-                    .zip(places)
-                    .for_each(|(row, &place)| *row = power[place as usize].map(|cell| cell * gain));
+                for (row, &place) in input.iter_mut().zip(places) {
+                    *row = power[place as usize];
+                    row.iter_mut().for_each(|cell| *cell *= gain);
+                }
                 self.difference.multiply(input, output);
                 output.iter().zip(places).for_each(|(row, &place)| power[place as usize] = *row);
                 self.factor.solve(power);

@@ -6,7 +6,7 @@ use crate::error::{Error, Result};
 use crate::matrix::Lists;
 use crate::runtime::interrupt::abandonable;
 use crate::runtime::memory::{self, Floats};
-use crate::runtime::parallel;
+use crate::runtime::{parallel, simd::largest_magnitude};
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::factor::{LltError, cholesky_in_place, cholesky_in_place_scratch};
 use faer::linalg::matmul::{matmul, triangular, triangular::BlockStructure};
@@ -39,7 +39,10 @@ impl Square {
         // Columns a large power of two apart would compete for the same cache sets.
         let stride = size.next_multiple_of(8)
             + if size.next_multiple_of(8).is_multiple_of(128) { 8 } else { 0 };
-        let cells = Floats::zeros(size * stride, "the factorisation")?;
+        // Once columns span many small pages, the unused triangle need not take any memory.
+        let allocate =
+            if symmetric && size > 5000 { Floats::zeros_partly_used } else { Floats::zeros };
+        let cells = allocate(size * stride, "the factorisation")?;
         if size > BLOCK {
             // faer reserves about this much, untouched, for each thread that multiplies.
             memory::require(160 << 20, "the factorisation")?;
@@ -240,16 +243,17 @@ pub fn largest_singular_value(
     let is_symmetric = scaled == scaled.transpose();
     let top = abandonable(size > 1000, move || {
         let matrix = if is_symmetric { scaled } else { gram(scaled) };
-        let largest =
-            |values: &[f64]| values.iter().fold(0.0, |top: f64, value| top.max(value.abs()));
         if size <= NALGEBRA_SIZE {
             let matrix =
                 nalgebra::DMatrix::from_fn(size, size, |row, column| matrix[(row, column)]);
             matrix
                 .try_symmetric_eigen(f64::EPSILON, 100 * size)
-                .map(|eigen| largest(eigen.eigenvalues.as_slice()))
+                .map(|eigen| largest_magnitude(eigen.eigenvalues.as_slice()))
         } else {
-            matrix.self_adjoint_eigenvalues(Side::Lower).ok().map(|values| largest(&values))
+            matrix
+                .self_adjoint_eigenvalues(Side::Lower)
+                .ok()
+                .map(|values| largest_magnitude(&values))
         }
     })?;
     top.map(|top| if is_symmetric { top } else { top.sqrt() }).ok_or(Error::NoConvergence)

@@ -26,12 +26,15 @@ fn exhausted(bytes: usize, what: &'static str) -> Error {
     Error::OutOfMemory { what, bytes, advice: "" }
 }
 
-pub fn zeros<T: bytemuck::Zeroable>(length: usize, what: &'static str) -> Result<Vec<T>> {
+/// Pages take memory only once they are written to.
+fn untouched_zeros<T: bytemuck::Zeroable>(length: usize, what: &'static str) -> Result<Vec<T>> {
     let bytes = length.saturating_mul(size_of::<T>());
-    let vector = fits_physically(bytes)
-        .then(|| bytemuck::try_zeroed_vec(length).ok())
-        .flatten()
-        .ok_or_else(|| exhausted(bytes, what))?;
+    let vector = fits_physically(bytes).then(|| bytemuck::try_zeroed_vec(length).ok());
+    vector.flatten().ok_or_else(|| exhausted(bytes, what))
+}
+
+pub fn zeros<T: bytemuck::Zeroable>(length: usize, what: &'static str) -> Result<Vec<T>> {
+    let vector = untouched_zeros(length, what)?;
     #[cfg(target_os = "linux")]
     ask_for_huge_pages(&vector);
     Ok(vector)
@@ -45,9 +48,17 @@ pub struct Floats {
 
 impl Floats {
     pub fn zeros(length: usize, what: &'static str) -> Result<Self> {
-        let buffer = zeros::<f64>(length.saturating_add(7), what)?;
+        zeros(length.saturating_add(7), what).map(Self::aligned)
+    }
+
+    /// Without huge pages, which would give memory to the parts that are never written to.
+    pub fn zeros_partly_used(length: usize, what: &'static str) -> Result<Self> {
+        untouched_zeros(length.saturating_add(7), what).map(Self::aligned)
+    }
+
+    fn aligned(buffer: Vec<f64>) -> Self {
         let start = buffer.as_ptr().align_offset(64).min(7);
-        Ok(Self { buffer, used: start..start + length })
+        Self { used: start..start + buffer.len() - 7, buffer }
     }
 
     #[inline(always)]

@@ -102,6 +102,15 @@ pub fn dispatch<R>(kernel: impl FnOnce(Unit) -> R) -> R {
     Arch::new().dispatch(Kernel(kernel))
 }
 
+/// NaN if any value is. Magnitudes order as their bits do, and an integer maximum vectorises.
+#[inline]
+pub fn largest_magnitude(values: &[f64]) -> f64 {
+    f64::from_bits(dispatch(
+        #[inline(always)]
+        |_| values.iter().map(|value| value.abs().to_bits()).fold(0, u64::max),
+    ))
+}
+
 /// The positions of the set bits, lowest first.
 #[inline(always)]
 pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
