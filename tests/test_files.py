@@ -318,6 +318,11 @@ def test_matrix_market_files_that_crash_scipy(saved):
         read("general\n1 1\n2\0\n")
 
 
+def test_a_header_must_name_every_column(saved):
+    with pytest.raises(ValueError, match="line 1: the header must have a name for each of 2"):
+        gs.read_matrix(saved("0,0,0,1\n0.5,0\n0,0.5\n"), format="matrix", header=True)
+
+
 def test_a_weight_must_be_one_number(saved):
     text = "graph [ node [ id 0 ] node [ id 1 ] edge [ source 0 target 1 weight 1 weight 2 ] ]"
     with pytest.raises(ValueError, match="cannot be read as gml"):

@@ -67,7 +67,8 @@ impl<'a> Product<'a> {
         }
         let truth = &self.factor.determinant;
         let mut kl = self.trace - estimate.log_ratio(truth);
-        if kl.abs() < CANCELLATION * truth.sensitivity {
+        // The cap keeps an ill-conditioned truth from starting a series that is slow to converge.
+        if kl.abs() < CANCELLATION * truth.sensitivity.min(100.0 * self.difference.size as f64) {
             kl = self.series()?.unwrap_or(kl);
         }
         Ok(if truth.symmetric && estimate.symmetric { kl.max(0.0) } else { kl })
@@ -166,6 +167,9 @@ impl<'a> Product<'a> {
                 // The next term, judged by the last two. One ratio alone can be a fluke.
                 if size == 0.0 || (term > 2 && size * (size / previous) <= 1e-13 * second) {
                     return Ok(Some(sum));
+                }
+                if term > 4 && !(0.0..previous).contains(&size) {
+                    break;
                 }
                 previous = size;
             }

@@ -100,7 +100,8 @@ def _read(sample: Sample, layout: Layout) -> Matrix:
     )
     if not columns:
         return Matrix(values, Nodes(range(width)))
-    if "" in columns:
-        raise ValueError(f"line {sample.rows[layout.first - 1].line}: a column has no name")
+    if "" in columns or len(columns) != width:
+        line = sample.rows[layout.first - 1].line
+        raise ValueError(f"line {line}: the header must have a name for each of {width} columns")
     matrix = labelled(values, rows or columns, columns, "the matrix")
     return Matrix(matrix._cells, matrix._nodes._replace(textual=True))
