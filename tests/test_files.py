@@ -319,8 +319,8 @@ def test_matrix_market_files_that_crash_scipy(saved):
 
 
 def test_a_header_must_name_every_column(saved):
-    with pytest.raises(ValueError, match="line 1: the header must have a name for each of 2"):
-        gs.read_matrix(saved("0,0,0,1\n0.5,0\n0,0.5\n"), format="matrix", header=True)
+    with pytest.raises(ValueError, match="line 2: the header must have a name for each of"):
+        gs.read_graph(saved("a;b\na;0;3;0;3,5\n;0;0"), header=True)
 
 
 def test_a_weight_must_be_one_number(saved):
