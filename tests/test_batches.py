@@ -67,6 +67,14 @@ def test_a_generator_may_reuse_its_buffer():
     )
 
 
+def test_counts_keep_their_values_across_chunks():
+    estimates = [np.zeros((30, 30), bool)] * 8192 + [~np.eye(30, dtype=bool)] * 8193
+    table = gs.compare_graphs_many(estimates[0], estimates, distances="sid")
+    assert table["shd"].dtype == np.int64
+    assert table["shd"].tolist() == [0] * 8192 + [435] * 8193
+    assert table["adjacency_fpr"].tolist() == [0] * 8192 + [1] * 8193
+
+
 def test_one_truth_for_each_estimate(rng):
     truths, estimates = np.array([families.dag_pair(rng, 9, 12) for _ in range(30)]).swapaxes(0, 1)
     expected = [gs.compare_graphs(*pair) for pair in zip(truths, estimates, strict=True)]

@@ -60,7 +60,7 @@ def peak(call):
         (
             "families.dag_pair(rng, 20, 40)",
             "gs.compare_graphs_many(a, (b for _ in range(10**6)))",
-            1.3 * 152e6,
+            152e6,
         ),
     ],
 )

@@ -61,35 +61,33 @@ def compare_graphs_many(
         keep=_keep_graph,
         size_of=lambda graph: graph.native.size,
     )
-    counts: bytearray | memoryview = bytearray()
+    parts: list[NDArray[Any]] = []
     notes: dict[int, dict[str, str]] = {}
     for chunk in rows.chunks(progress):
         truths, graphs, labels = _native_rows(rows, chunk, nodes)
         with rows.naming(chunk.start):
             found, reasons = _core.compare_graphs_many(truths, graphs, level, distances, labels)
-        counts = _appended(counts, found)
+        parts.append(_narrowed(found) if parts else found)
         for row, distance, reason in reasons:
             notes.setdefault(chunk.start + row, {})[distances[distance]] = reason
 
-    columns = np.frombuffer(counts, np.int64).reshape(-1, len(_GRAPH_COLUMNS) + len(distances)).T
+    if len(parts) != 1:
+        parts = [np.concatenate([np.zeros(0, np.uint8), *map(_narrowed, parts[:1]), *parts[1:]])]
+    columns = parts.pop().reshape(-1, len(_GRAPH_COLUMNS) + len(distances)).T
     stored: dict[str, NDArray[Any]] = {"level": np.full(columns.shape[1], level_index, np.int8)}
     stored |= zip(_GRAPH_COLUMNS, columns, strict=False)
     for name, column in zip(distances, columns[len(_GRAPH_COLUMNS) :], strict=True):
         stored[name] = column.astype(np.float64)
         stored[name][[row for row, reasons in notes.items() if name in reasons]] = np.nan
         with np.errstate(invalid="ignore"):
-            ordered_pairs = sum(stored[f"arrowheads_{count}"] for count in COUNTS)
+            ordered_pairs = sum(stored[f"arrowheads_{count}"].astype(float) for count in COUNTS)
             stored[f"{name}_fraction"] = stored[name] / ordered_pairs
     return Table(stored, rows.labels, notes)
 
 
-def _appended(buffer: bytearray | memoryview, chunk: NDArray[Any]) -> bytearray | memoryview:
-    """The buffer grows in place, where joining the chunks at the end would double the memory."""
-    if not len(buffer):
-        return chunk.data
-    grown = buffer if isinstance(buffer, bytearray) else bytearray(buffer)
-    grown += chunk.data
-    return grown
+def _narrowed(counts: NDArray[Any]) -> NDArray[Any]:
+    """Small graphs have small counts, so a long batch takes far less than its columns do."""
+    return counts.astype(np.min_scalar_type(counts.max(initial=0)))
 
 
 def _keep_graph(estimate: Any) -> Any:
@@ -162,17 +160,17 @@ def compare_precision_many(
     def job(truth: Precision, estimate: Any) -> Job:
         return make_job(truth, estimate, threshold, _NAMES)
 
-    numbers: bytearray | memoryview = bytearray()
+    parts = [np.zeros((0, 8))]
     notes: dict[int, dict[str, str]] = {}
     for start, truths, matrices in rows.chunks(progress):
         jobs = rows.convert(job, start, cycle(truths), matrices)
         with rows.naming(start):
             found = _core.compare_precision_many(jobs, wanted)
         # Counts are below 2**53, so floats hold them exactly.
-        numbers = _appended(numbers, np.array([losses + counts for losses, counts, _ in found]))
+        parts.append(np.array([losses + counts for losses, counts, _ in found]))
         notes |= {start + row: {"kl": INDEFINITE} for row, scores in enumerate(found) if scores[2]}
 
-    columns = np.frombuffer(numbers, np.float64).reshape(-1, 8).T
+    columns = np.concatenate(parts).T
     counts = columns[4:].astype(np.int64)
     with np.errstate(invalid="ignore"):
         stored = {"sparsity": (counts[1] + counts[3]) / counts.sum(axis=0)}

@@ -30,7 +30,7 @@ class Table(Displayed):
     notes: for each row number that has any, why a distance or a loss is undefined.
     """
 
-    # Rates are not stored: they are worked out from the counts when asked for.
+    # Counts may be in a narrow type, and rates are worked out from them when asked for.
     _stored: dict[str, NDArray[Any]]
     labels: tuple[Hashable, ...] | None
     notes: dict[int, dict[str, str]]
@@ -59,9 +59,10 @@ class Table(Displayed):
             words: NDArray[Any] = np.array(_WORDS[name])[self._stored[name]]
             return words
         if name in self._stored:
-            return self._stored[name].copy()
+            column = self._stored[name]
+            return column.astype(np.float64 if column.dtype.kind == "f" else np.int64)
         prefix, _, rate = name.partition("_")
-        counts = np.array([self._stored[f"{prefix}_{count}"] for count in COUNTS])
+        counts = np.array([self._stored[f"{prefix}_{count}"] for count in COUNTS], np.int64)
         return _core.rate_column(_core.RATES.index(rate), counts.T)
 
     def __eq__(self, other: object) -> bool:

@@ -40,13 +40,23 @@ impl Planes {
 
     #[inline(always)]
     pub fn for_each_edge(&self, mut visit: impl FnMut(usize, usize, Edge)) {
+        let plain = self.plain_edges();
         self.any.for_each(
             #[inline(always)]
             |row, column| {
                 // Which of the two is lower is unpredictable, so it must not be a branch.
-                if (row < column) | !self.any.get(column, row) {
+                let (is_above, has_mirror) = (row < column, self.any.get(column, row));
+                if is_above | !has_mirror {
                     let (low, high) = (row.min(column), row.max(column));
-                    visit(low, high, self.edge(low, high));
+                    let cells = 1 + usize::from(is_above) + usize::from(has_mirror);
+                    visit(
+                        low,
+                        high,
+                        match plain {
+                            Some(edges) => edges[cells],
+                            None => self.edge(low, high),
+                        },
+                    );
                 }
             },
         );
