@@ -14,7 +14,7 @@ from ._confusion import COUNTS
 from ._edges import Labelled
 from ._graph import Graph, NodeList, as_labelled, matched
 from ._matrices import as_matrix
-from ._nodes import distinct_labels, is_generated
+from ._nodes import distinct_labels, numbered
 from ._options import choose, choose_several, threshold_for
 from ._precision import INDEFINITE, LOSSES, Job, Precision, make_job, snapshot, wanted_measures
 from ._rows import Chunk, Rows
@@ -103,12 +103,7 @@ def _native_rows(
     """The truths, the estimates on their nodes, and the labels of those."""
 
     def fits_by_position(truth: Labelled) -> bool:
-        labels = truth.nodes.labels
-        return (
-            nodes is not None
-            or truth.nodes.unlabelled
-            or (not truth.nodes.partial and is_generated(labels))
-        )
+        return nodes is not None or numbered(truth.nodes).unlabelled
 
     def pair(truth: Labelled, estimate: Any) -> tuple[Any, ...]:
         return matched(truth, as_labelled(estimate, "estimate").renamed(nodes, "estimate"), _NAMES)

@@ -119,12 +119,12 @@ class Graph:
         return tuple(self._labelled.nodes.labels[node] for node in self._labelled.native.loops())
 
     def _links(self) -> NDArray[np.uint32]:
-        return self._labelled.native.links().reshape(-1, 5)
+        return self._labelled.native.links().reshape(-1, 3)
 
     def edges(self) -> list[tuple[Hashable, str, Hashable]]:
         """Each edge as (a, mark, b), with arrows pointing right. A two-cycle is two arcs."""
         labels, edges = self._labelled.nodes.labels, []
-        for low, high, index in self._links()[:, :3].tolist():
+        for low, high, index in self._links().tolist():
             a, mark, b = labels[low], _core.SYMBOLS[index], labels[high]
             if mark == "<=>":
                 edges += [(a, "-->", b), (b, "-->", a)]
@@ -166,7 +166,7 @@ class Graph:
         table = _CELLS[choose("coding", coding, _CELLS)]
         native, nodes = self._labelled
         matrix = dense_zeros(native.size, np.int8)
-        low, high, marks = self._links()[:, :3].T
+        low, high, marks = self._links().T
         cells = np.array([table.get(symbol, (0, 0)) for symbol in _core.SYMBOLS], np.int8)[marks]
         if not cells.any(axis=1).all():
             at = int(cells.any(axis=1).argmin())
@@ -215,7 +215,7 @@ class Graph:
     def __reduce__(self) -> tuple[Any, ...]:
         native, nodes = self._labelled
         loops = [(node, node, _edges.BARE) for node in native.loops()]
-        links = np.concatenate([self._links()[:, :3], np.array(loops, np.uint32).reshape(-1, 3)])
+        links = np.concatenate([self._links(), np.array(loops, np.uint32).reshape(-1, 3)])
         return _unpickle, (links, nodes)
 
 

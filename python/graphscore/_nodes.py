@@ -47,7 +47,7 @@ def distinct_labels(labels: Iterable[Hashable], argument: str) -> tuple[Hashable
     return result
 
 
-def is_generated(labels: Labels) -> bool:
+def _is_generated(labels: Labels) -> bool:
     """Whether they are X1..Xd or V1..Vd, the names that causal-learn, Tetrad and R make up."""
     prefix = labels[0][:1] if labels and isinstance(labels[0], str) else ""
     return prefix in ("X", "V") and all(
@@ -72,12 +72,12 @@ def match(
         return Match(first.labels, None, None)
     if found := _match_labels(first, second):
         return found
-    if found := _match_labels(_numbered(first), _numbered(second)):
+    if found := _match_labels(numbered(first), numbered(second)):
         return found._replace(labels=(first if found.first is None else second).labels)
     sizes = len(first.labels), len(second.labels)
     named = second if first.unlabelled else first
     if (first.unlabelled or second.unlabelled) and not named.partial:
-        if sizes[0] != sizes[1] and (by_position or _numbered(named).unlabelled):
+        if sizes[0] != sizes[1] and (by_position or numbered(named).unlabelled):
             raise ValueError(
                 f"{names[0]} has {sizes[0]} nodes but {names[1]} has {sizes[1]}; "
                 "they must be the same size"
@@ -95,14 +95,15 @@ def rename(own: Nodes, wanted: Iterable[Hashable], argument: str) -> tuple[Nodes
         return nodes, match(positions, own, ("nodes", argument)).second
     found = _match_labels(nodes, own)
     if found is None and not own.partial:
-        found = _match_labels(positions, _numbered(own))
+        found = _match_labels(positions, numbered(own))
     if found is None:
         raise ValueError(_difference(nodes, own, ("nodes", argument)))
     return nodes, found.second
 
 
-def _numbered(nodes: Nodes) -> Nodes:
-    generated = not nodes.partial and is_generated(nodes.labels)
+def numbered(nodes: Nodes) -> Nodes:
+    """Made-up names become positions; any other nodes stay as they are."""
+    generated = not nodes.partial and _is_generated(nodes.labels)
     return Nodes(range(len(nodes.labels))) if generated else nodes
 
 
@@ -173,6 +174,6 @@ def _difference(first: Nodes, second: Nodes, names: tuple[str, str]) -> str:
         only = np.flatnonzero(locate(spelled[own], spelled[other]) < 0).tolist()
         if only and not sides[other].partial:
             parts.append(f"only {names[own]} has {some([sides[own].labels[at] for at in only])}")
-    if any(_numbered(side).unlabelled for side in sides):
+    if any(numbered(side).unlabelled for side in sides):
         parts.append("to name the rows of an unlabelled matrix, pass nodes=[...]")
     return f"{names[0]} and {names[1]} have different nodes: {'; '.join(parts)}"

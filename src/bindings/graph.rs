@@ -85,17 +85,13 @@ impl Graph {
         run(py, self.0.cost(), None, || self.0.moved(places, size).map(Self))
     }
 
-    /// Five numbers for each edge, ascending: its lower and higher node, an index into `SYMBOLS`,
-    /// and its two cells in a 0/1 matrix.
+    /// Three numbers for each edge, ascending: its lower and higher node, and an index into `SYMBOLS`.
     fn links<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u32>>> {
         let rows = run(py, self.0.cost(), None, || {
             let mut links = self.0.links()?;
             links.sort_unstable_by_key(|link| (link.0, link.1));
-            memory::require(20 * links.len(), "a list of edges")?;
-            let row = |&(a, b, edge): &graph::Link| {
-                [a, b, edge.index() as u32, edge.cells()[0].into(), edge.cells()[1].into()]
-            };
-            Ok(links.iter().map(row).collect::<Vec<_>>())
+            memory::require(12 * links.len(), "a list of edges")?;
+            Ok(links.iter().map(|&(a, b, edge)| [a, b, edge.index() as u32]).collect::<Vec<_>>())
         })?;
         Ok(PyArray1::from_vec(py, rows.into_flattened()))
     }

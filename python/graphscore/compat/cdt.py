@@ -7,6 +7,7 @@ from numpy import ndarray
 from numpy.typing import NDArray
 
 from .. import _core
+from .._edges import Labelled
 from .._graph import Graph, as_labelled
 from .._matrices import Matrix, as_matrix, moved
 from .._nodes import Nodes, match
@@ -71,18 +72,15 @@ def precision_recall(
     `graphscore.compare_ranking` is the better measure. With `low_confidence_undirected`, each cell
     that equals its mirror is multiplied by min(0.1, half the smallest non-zero score).
     """
-    truth = Graph._wrap(as_labelled(target, "target", "weights"))
+    truth = as_labelled(target, "target", "weights")
     matrix = _weights(prediction)
     names = ("prediction", "target")
-    labels, own, places = match(matrix._nodes, truth._labelled.nodes, names, by_position=True)
+    labels, own, places = match(matrix._nodes, truth.nodes, names, by_position=True)
     scores = moved(matrix, own, labels).values
     # Reading the scores as a graph checks that they are finite.
     as_labelled(scores, "prediction", "weights")
-    native = truth._labelled.moved(places, len(labels))
-    is_edge = (
-        Graph._wrap(truth._labelled._replace(native=native, nodes=Nodes(labels))).to_adjacency()
-        != 0
-    )
+    aligned = Graph._wrap(Labelled(truth.moved(places, len(labels)), Nodes(labels)))
+    is_edge = aligned.to_adjacency() != 0
     if scores.dtype.kind != "f":
         scores = scores.astype(np.float64)
     if low_confidence_undirected and scores.any():
