@@ -48,7 +48,7 @@ def read(data: bytes) -> None:
                 slip in str(error) for slip in SLIPS
             ), error
             continue
-        if isinstance(found, Graph) and found._labelled.native.size < 1000:
+        if isinstance(found, Graph) and found.__graphscore__().native.size < 1000:
             assert shd(found, Graph.from_edges(found.edges(), found.nodes)) == 0
 
 

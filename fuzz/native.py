@@ -92,38 +92,45 @@ def raw_entry_points(data: Any) -> None:
     def array(dtype: Any, low: int, high: int, length: int) -> Any:
         return np.array(data.ConsumeIntListInRange(length, low, high), dtype)
 
+    def pick(option: str) -> Any:
+        return data.PickValueInList(_core.OPTIONS[option])
+
+    names: Any = {"argument": "a", "labels": None}
     size, count = data.ConsumeIntInRange(0, 6), data.ConsumeIntInRange(0, 9)
     with suppress(*REFUSALS):
         layout = data.PickValueInList(["coo", "csr", "csc"])
         major = array(np.int64, -1, 9, count if layout == "coo" else size + 1)
+        minor, values = array(np.int64, -1, 6, count), array(float, -1, 4, count)
         sparse = _core.Sparse(
-            size, layout, major, array(np.int64, -1, 6, count), array(float, -1, 4, count), "a"
+            size=size, layout=layout, major=major, minor=minor, values=values, **names
         )
         graph = _core.read_graph(
             sparse,
-            data.PickValueInList(CODINGS),
-            data.PickValueInList([0.0, 1.0, -np.inf, np.nan]),
-            data.ConsumeBool(),
-            data.ConsumeBool(),
-            "a",
-            None,
+            coding=data.PickValueInList(CODINGS),
+            threshold=data.PickValueInList([0.0, 1.0, -np.inf, np.nan]),
+            direction=pick("direction"),
+            mutual=pick("mutual"),
+            **names,
         )
-        _core.compare_graphs(graph, graph.moved(array(np.uint32, 0, 6, size), size), "moral")
+        moved = graph.moved(places=array(np.uint32, 0, 6, size), size=size)
+        _core.compare_graphs(graph, moved, level=pick("level"))
+        graph.to_matrix(coding=pick("coding"), labels=None)
     with suppress(*REFUSALS):
-        ends = array(np.uint32, 0, 6, count), array(np.uint32, 0, 6, count)
+        first, second = array(np.uint32, 0, 6, count), array(np.uint32, 0, 6, count)
+        marks = array(np.uint8, 0, 11, count)
         graph = _core.graph_from_edges(
-            size, *ends, array(np.uint8, 0, 11, count), data.ConsumeBool(), "a", None
+            size=size, first=first, second=second, marks=marks, mutual=pick("mutual"), **names
         )
+        estimates = [graph, graph.at(level="cpdag")]
         _core.compare_graphs_many(
-            [graph], [graph, graph.at("cpdag")], "graph", ["sid", "oset_aid"], []
+            [graph], estimates, level="graph", distances=["sid", "oset_aid"], labels=[]
         )
-        _core.sid_bounds(np.zeros((size, size)), graph, ("a", "b"), None, ["x"])
+        _core.sid_bounds(np.zeros((size, size)), graph, names=("a", "b"), coding=None, labels=["x"])
     with suppress(*REFUSALS):
         separator, first = data.PickValueInList(list("\t;,| ")), data.ConsumeIntInRange(0, 3)
-        layout = "".join(data.PickValueInList(list("nfei")) for _ in range(size))
-        text = data.ConsumeUnicode(200)
-        _core.read_columns(text, first, separator, layout)
-        _core.split_line(text, 1, separator)
+        layout, text = [pick("column") for _ in range(size)], data.ConsumeUnicode(200)
+        _core.read_columns(text, first_line=first, separator=separator, layout=layout)
+        _core.split_line(text, number=1, separator=separator)
 
 
 def run(data: bytes) -> None:

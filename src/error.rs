@@ -1,20 +1,18 @@
 //! Everything that can go wrong, as data. The caller supplies the names of arguments and nodes.
 
-use crate::graph::Edge;
-
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, Clone, thiserror::Error)]
 pub enum Error {
     /// Something is wrong with one input, which `argument` names.
-    #[error("{}", fault.describe(argument, &|node| node.to_string()))]
+    #[error("{}", fault.describe(argument, &|node| node.to_string()).concat())]
     Input { argument: String, fault: Fault },
     #[error("{0} has {1} nodes but {2} has {3}; they must be the same size")]
     SizesDiffer(String, usize, String, usize),
-    #[error("{what} is {found}, past the limit of {limit}{advice}")]
-    PastLimit { what: String, found: usize, limit: usize, advice: &'static str },
-    #[error("{what} needs {:.3} GB, more memory than is available{advice}", *bytes as f64 / 1e9)]
-    OutOfMemory { what: &'static str, bytes: usize, advice: &'static str },
+    #[error("{what} is {found}, past the limit of {limit}")]
+    PastLimit { what: String, found: usize, limit: usize, remedy: Option<Remedy> },
+    #[error("{what} needs {:.3} GB, more memory than is available", *bytes as f64 / 1e9)]
+    OutOfMemory { what: &'static str, bytes: usize, remedy: Option<Remedy> },
     #[error("the spectral norm did not converge")]
     NoConvergence,
     #[error("line {line}: {problem}")]
@@ -23,13 +21,34 @@ pub enum Error {
     Interrupted,
 }
 
+/// An option that avoids the error. Python and the command each spell it their own way.
+#[derive(Debug, Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Remedy {
+    Coding,
+    Measures,
+}
+
 impl Error {
+    pub fn out_of_memory(what: &'static str, bytes: usize) -> Self {
+        Self::OutOfMemory { what, bytes, remedy: None }
+    }
+
     /// Adds a way out to an error about size.
-    pub fn advise(mut self, way_out: &'static str) -> Self {
-        if let Self::OutOfMemory { advice, .. } | Self::PastLimit { advice, .. } = &mut self {
-            *advice = way_out;
+    pub fn advise(mut self, way_out: Remedy) -> Self {
+        if let Self::OutOfMemory { remedy, .. } | Self::PastLimit { remedy, .. } = &mut self {
+            *remedy = Some(way_out);
         }
         self
+    }
+
+    pub fn remedy(&self) -> Option<Remedy> {
+        match self {
+            Self::OutOfMemory { remedy, .. } | Self::PastLimit { remedy, .. } => *remedy,
+            Self::Input { fault: Fault::UnstatedCoding(_), .. } => Some(Remedy::Coding),
+            Self::Input { fault: Fault::NotPositiveDefinite(_), .. } => Some(Remedy::Measures),
+            _ => None,
+        }
     }
 }
 
@@ -37,7 +56,7 @@ pub fn check_limit(what: impl FnOnce() -> String, found: usize, limit: usize) ->
     if found <= limit {
         return Ok(());
     }
-    Err(Error::PastLimit { what: what(), found, limit, advice: "" })
+    Err(Error::PastLimit { what: what(), found, limit, remedy: None })
 }
 
 pub fn check_sizes(first: (&str, usize), second: (&str, usize)) -> Result<()> {
@@ -49,22 +68,27 @@ pub fn check_sizes(first: (&str, usize), second: (&str, usize)) -> Result<()> {
 
 /// A row, a column and the value there.
 pub type Cell = (usize, usize, f64);
+/// Two nodes, and between them the symbol of their edge.
+pub type Joined = (usize, &'static str, usize);
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
 pub enum Fault {
     NotFinite(Cell),
     UnknownCode(Cell, &'static str),
     /// A cell, and the value of its mirror, which the coding does not allow with it.
     ClashingCodes(Cell, f64, &'static str),
     UnstatedCoding(Cell),
+    /// An edge that the first coding cannot hold, and a coding that can.
+    NoCode(Joined, [&'static str; 2]),
     BrokenSparse(String),
     ClashingEdges(usize, usize),
     /// The nodes in order; the last points back to the first.
     Cycle(Vec<usize>),
     /// An edge that a graph of the named kind cannot have.
-    WrongEdge(usize, Edge, usize, &'static str),
+    WrongEdge(Joined, &'static str),
     /// An edge that would have other marks in a CPDAG, and why.
-    NotCompleted(usize, Edge, usize, &'static str),
+    NotCompleted(Joined, &'static str),
     NotPositiveDefinite(Option<usize>),
     /// The nodes of an undirected component with too many orientations.
     TooManyOrientations(Vec<usize>),
@@ -75,29 +99,32 @@ impl Fault {
         Error::Input { argument: argument.into(), fault: self }
     }
 
-    pub fn describe(&self, argument: &str, name: &dyn Fn(usize) -> String) -> String {
+    /// What was found, and then the rest of the sentence.
+    pub fn describe(&self, argument: &str, name: &dyn Fn(usize) -> String) -> [String; 2] {
         let cell = |&(row, column, value): &Cell| {
             format!("{argument}[{}, {}] is {value}", name(row), name(column))
         };
-        let edge = |a, edge: &Edge, b| format!("{} {} {}", name(a), edge.symbol(), name(b));
+        let edge = |&(a, symbol, b): &Joined| format!("{} {symbol} {}", name(a), name(b));
         let join = |nodes: &[usize], between| {
             const SHOWN: usize = 20;
             let mut names: Vec<_> = nodes.iter().take(SHOWN).map(|&node| name(node)).collect();
             names.extend((nodes.len() > SHOWN).then(|| format!("({} more)", nodes.len() - SHOWN)));
             names.join(between)
         };
-        match self {
-            Self::NotFinite(at) => format!("{}; every cell must be finite", cell(at)),
-            Self::UnknownCode(at, codes) => format!("{}, but {codes}", cell(at)),
+        let finding = match self {
+            Self::NotFinite(at) => return [cell(at), "; every cell must be finite".into()],
+            Self::UnknownCode(at, codes) => return [cell(at), format!(", but {codes}")],
             Self::ClashingCodes(at, mirror, rule) => {
                 format!("{} and {}, but {rule}", cell(at), cell(&(at.1, at.0, *mirror)))
             }
             Self::UnstatedCoding(at) => format!(
                 "{}, and every cell off the diagonal is -1, 0, 1, 2 or 3: these may be weights or \
-                 endpoint codes. Say which with Graph.from_adjacency(matrix, coding=...): \
-                 'weights', 'notears', 'gadjid', 'causal_learn', 'pcalg_cpdag' or 'pcalg_pag'",
+                 endpoint codes",
                 cell(at)
             ),
+            Self::NoCode(joined, [coding, other]) => {
+                format!("the {coding} coding cannot hold {}; use coding='{other}'", edge(joined))
+            }
             Self::BrokenSparse(problem) => {
                 format!("{argument} is not a valid sparse matrix: {problem}")
             }
@@ -110,16 +137,15 @@ impl Fault {
                 let what = if nodes.len() == 1 { "self-loop" } else { "cycle" };
                 format!("{argument} has a {what}: {} --> {}", join(nodes, " --> "), name(nodes[0]))
             }
-            Self::WrongEdge(a, marks, b, kind) => {
-                format!("{argument} must be {kind}, but has the edge {}", edge(*a, marks, *b))
+            Self::WrongEdge(joined, kind) => {
+                format!("{argument} must be {kind}, but has the edge {}", edge(joined))
             }
-            Self::NotCompleted(a, marks, b, why) => format!(
-                "{argument} is neither a DAG nor a CPDAG: the edge {} {why}",
-                edge(*a, marks, *b)
-            ),
+            Self::NotCompleted(joined, why) => {
+                format!("{argument} is neither a DAG nor a CPDAG: the edge {} {why}", edge(joined))
+            }
             Self::NotPositiveDefinite(at) => format!(
                 "{argument} is not positive definite ({}), so the KL and quadratic losses are \
-                 undefined; compare_precision(..., measures=...) can leave them out",
+                 undefined",
                 match at {
                     Some(node) => format!("its Cholesky factor fails at row {}", name(*node)),
                     None => "it is singular to working precision".into(),
@@ -131,6 +157,7 @@ impl Fault {
                 nodes.len(),
                 join(nodes, ", ")
             ),
-        }
+        };
+        [finding, String::new()]
     }
 }

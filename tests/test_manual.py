@@ -34,6 +34,10 @@ def scratch_folder(tmp_path, monkeypatch):
     pyplot.close("all")
 
 
+def code_blocks(page):
+    return re.findall(r"(?ms)^```(\w*)\n(.*?)^```", page.read_text("utf-8"))
+
+
 def run_console(block):
     for step in block.split("$ ")[1:]:
         command, _, expected = step.partition("\n")
@@ -54,7 +58,7 @@ def check_set_up(block):
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_code_blocks_and_links(page):
     text, names = page.read_text("utf-8"), {}
-    for language, block in re.findall(r"(?ms)^```(\w*)\n(.*?)^```", text):
+    for language, block in code_blocks(page):
         if language == "pycon":
             test = doctest.DocTestParser().get_doctest(block, names, page.name, None, 0)
             assert doctest.DocTestRunner(optionflags=FLAGS).run(test, clear_globs=False).failed == 0

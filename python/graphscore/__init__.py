@@ -11,35 +11,39 @@ __version__ = VERSION
 _HOMES = {
     name: module
     for module, names in {
-        "._batches": "compare_graphs_many compare_precision_many",
-        "._causal": "Distance aid sid sid_bounds",
-        "._confusion": "Chance Confusion",
-        "._diff": "EdgeDiff PairDiff edge_diff",
-        "._files": "read_graph read_matrix",
-        "._graph": "Graph is_dag",
-        "._matrices": "Matrix",
-        "._precision": "Precision PrecisionScores compare_precision",
-        "._ranking": "Curve RankingScores compare_ranking",
-        "._structure": "GraphScores VStructureScores compare_graphs compare_v_structures shd",
-        "._summary": "Statistics Summary",
-        "._table": "Table",
+        "._experiments.batches": "compare_graphs_many compare_precision_many",
+        "._experiments.summary": "Statistics Summary",
+        "._experiments.table": "Table",
+        "._inputs.files": "read_graph read_matrix",
+        "._inputs.graph": "Graph is_dag",
+        "._inputs.holders": "Matrix Precision",
+        "._measures.causal": "Distance aid sid sid_bounds",
+        "._measures.confusion": "Chance Confusion",
+        "._measures.diff": "EdgeDiff PairDiff edge_diff",
+        "._measures.precision": "PrecisionScores compare_precision",
+        "._measures.ranking": "Curve RankingScores compare_ranking",
+        "._measures.structure": "GraphScores compare_graphs shd",
+        "._measures.v_structures": "VStructureScores compare_v_structures",
+        "._typing": "GraphLike MatrixLike",
     }.items()
     for name in names.split()
 }
 
 if TYPE_CHECKING:
-    from ._batches import compare_graphs_many, compare_precision_many
-    from ._causal import Distance, aid, sid, sid_bounds
-    from ._confusion import Chance, Confusion
-    from ._diff import EdgeDiff, PairDiff, edge_diff
-    from ._files import read_graph, read_matrix
-    from ._graph import Graph, is_dag
-    from ._matrices import Matrix
-    from ._precision import Precision, PrecisionScores, compare_precision
-    from ._ranking import Curve, RankingScores, compare_ranking
-    from ._structure import GraphScores, VStructureScores, compare_graphs, compare_v_structures, shd
-    from ._summary import Statistics, Summary
-    from ._table import Table
+    from ._experiments.batches import compare_graphs_many, compare_precision_many
+    from ._experiments.summary import Statistics, Summary
+    from ._experiments.table import Table
+    from ._inputs.files import read_graph, read_matrix
+    from ._inputs.graph import Graph, is_dag
+    from ._inputs.holders import Matrix, Precision
+    from ._measures.causal import Distance, aid, sid, sid_bounds
+    from ._measures.confusion import Chance, Confusion
+    from ._measures.diff import EdgeDiff, PairDiff, edge_diff
+    from ._measures.precision import PrecisionScores, compare_precision
+    from ._measures.ranking import Curve, RankingScores, compare_ranking
+    from ._measures.structure import GraphScores, compare_graphs, shd
+    from ._measures.v_structures import VStructureScores, compare_v_structures
+    from ._typing import GraphLike, MatrixLike
 else:
 
     def __getattr__(name: str) -> object:
@@ -61,8 +65,10 @@ __all__ = [
     "Distance",
     "EdgeDiff",
     "Graph",
+    "GraphLike",
     "GraphScores",
     "Matrix",
+    "MatrixLike",
     "PairDiff",
     "Precision",
     "PrecisionScores",

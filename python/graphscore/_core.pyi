@@ -1,158 +1,184 @@
+"""The native module. `argument` and `names` are what messages call the inputs, and `labels` what
+they call the nodes. A coding, a direction and a threshold apply only to bare matrices."""
+
 from collections.abc import Hashable, Sequence
-from typing import Any, TypeAlias, final
+from typing import Any, Literal, TypeAlias, TypedDict, final
 
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = [
-    "KINDS",
-    "MAX_DENSE_NODES",
-    "MAX_NODES",
-    "RATES",
-    "SYMBOLS",
-    "VERDICTS",
-    "VERSION",
-    "Graph",
-    "Prepared",
-    "Sparse",
-    "WorkLimitError",
-    "aid",
-    "cdt_shd",
-    "cell_counts",
-    "cells_of_lists",
-    "compare_graphs",
-    "compare_graphs_many",
-    "compare_precision",
-    "compare_precision_many",
-    "compare_ranking",
-    "edge_diff",
-    "gadjid_shd",
-    "graph_from_edges",
-    "parse_number",
-    "rate",
-    "rate_column",
-    "read_columns",
-    "read_graph",
-    "shd",
-    "sid_bounds",
-    "split_line",
-    "v_structures",
-]
+from ._typing import Coding, Direction, Level, Mutual
 
 _Labels: TypeAlias = Sequence[Hashable] | None
+_Names: TypeAlias = tuple[str, str]
 _Matrix: TypeAlias = NDArray[Any] | Sparse
 _Graph: TypeAlias = _Matrix | Graph
-_Precision: TypeAlias = _Matrix | Prepared
-_Wanted: TypeAlias = tuple[bool, ...]
-_Thresholds: TypeAlias = tuple[float, float] | None
-_PrecisionRow: TypeAlias = tuple[list[float], list[int], bool]
+_Indices: TypeAlias = NDArray[np.uint32]
+_Reals: TypeAlias = NDArray[np.float64]
+# A value for each measure, a confusion being a dict of its counts; and "notes", if there are any.
+_Record: TypeAlias = dict[str, Any]
+
+class _Batch(TypedDict):
+    columns: dict[str, NDArray[Any]]
+    notes: list[tuple[int, str, str]]  # A row, a measure and the reason.
+    failures: list[tuple[int, Exception]]  # By row. Their cells mean nothing.
 
 VERSION: str
 MAX_NODES: int
 MAX_DENSE_NODES: int
-SYMBOLS: list[str]
-KINDS: list[str]
+SYMBOLS: list[str]  # Edges are indices into these, and 0 is none.
 VERDICTS: list[str]
-RATES: list[str]
+DIFF_COLUMNS: list[str]
+FAMILIES: dict[str, list[dict[str, Any]]]  # The declaration of each measure.
+OPTIONS: dict[str, list[str]]  # The values of each enum.
 
 class WorkLimitError(ValueError): ...
 
 @final
 class Sparse:
+    """A checked copy of a sparse matrix. `major` is `indptr`, or the rows of a COO matrix."""
+
     def __new__(
         cls,
+        *,
         size: int,
-        layout: str,
+        layout: Literal["coo", "csr", "csc"],
         major: NDArray[np.int64],
         minor: NDArray[np.int64],
-        values: NDArray[np.float64],
+        values: _Reals,
         argument: str,
-        labels: _Labels = None,
+        labels: _Labels,
     ) -> Sparse: ...
     @property
     def size(self) -> int: ...
-    def entries(self) -> tuple[NDArray[np.int64], NDArray[np.int64], NDArray[np.float64]]: ...
+    def entries(self) -> dict[Literal["rows", "columns", "values"], NDArray[Any]]:
+        """With duplicates summed and zeros left out."""
 
 @final
 class Graph:
+    """Immutable, on the nodes 0..size-1."""
+
     @property
     def size(self) -> int: ...
-    def kind(self) -> int: ...
+    def kind(self) -> str: ...
     def is_dag(self) -> bool: ...
-    def at(self, level: str) -> Graph: ...
-    def completed(self, argument: str, labels: _Labels) -> Graph: ...
-    def moved(self, places: NDArray[np.uint32], size: int) -> Graph: ...
-    def links(self) -> NDArray[np.uint32]: ...
     def loops(self) -> list[int]: ...
+    def at(self, *, level: Level) -> Graph: ...
+    def completed(self, *, argument: str, labels: _Labels) -> Graph:
+        """The CPDAG of a DAG or of a CPDAG; anything else is an error."""
+    def moved(self, *, places: _Indices, size: int) -> Graph:
+        """Among `size` nodes, with node k at `places[k]`."""
+    def links(self) -> dict[Literal["low", "high", "marks"], _Indices]:
+        """The edges, ascending, each seen from its lower node."""
+    def to_matrix(self, *, coding: Coding, labels: _Labels) -> NDArray[np.int8]: ...
 
 @final
 class Prepared:
-    def __new__(cls, matrix: _Matrix, argument: str, labels: _Labels) -> Prepared: ...
+    """A precision matrix that keeps its factor between calls. Nobody may write to `matrix`."""
 
-def cells_of_lists(rows: list[Any]) -> NDArray[np.float64] | None: ...
+    def __new__(cls, matrix: _Matrix, /, *, argument: str, labels: _Labels) -> Prepared: ...
+
+def cells_of_lists(rows: list[Any], /) -> _Reals | None:
+    """The cells of a square list of lists of Python numbers, row after row; otherwise None."""
+
 def read_graph(
     matrix: _Matrix,
-    coding: str | None,
+    /,
+    *,
+    coding: Coding | None,
     threshold: float,
-    transposed: bool,
-    two_cycles: bool,
+    direction: Direction,
+    mutual: Mutual,
     argument: str,
     labels: _Labels,
 ) -> Graph: ...
 def graph_from_edges(
+    *,
     size: int,
-    first: NDArray[np.uint32],
-    second: NDArray[np.uint32],
+    first: _Indices,
+    second: _Indices,
     marks: NDArray[np.uint8],
-    two_cycles: bool,
+    mutual: Mutual,
     argument: str,
     labels: _Labels,
-) -> Graph: ...
-def shd(truth: _Graph, estimate: _Graph, level: str) -> tuple[int, int]: ...
-def compare_graphs(truth: _Graph, estimate: _Graph, level: str) -> list[int]: ...
-def v_structures(truth: _Graph, estimate: _Graph) -> list[int]: ...
-def edge_diff(truth: _Graph, estimate: _Graph, level: str) -> NDArray[np.uint32]: ...
-def rate(index: int, tp: float, tn: float, fp: float, fn: float) -> float: ...
-def rate_column(index: int, counts: NDArray[np.int64]) -> NDArray[np.float64]: ...
-def cdt_shd(target: _Graph, pred: _Graph, double: bool) -> int: ...
-def cell_counts(truth: _Graph, estimate: _Graph, notears: bool, labels: _Labels) -> list[int]: ...
-def gadjid_shd(truth: _Graph, estimate: _Graph, labels: _Labels) -> tuple[int, int]: ...
+) -> Graph:
+    """Mark 0 is a bare arc, which with its reverse is what `mutual` says."""
+
+def shd(truth: _Graph, estimate: _Graph, /, *, level: Level, reversal_cost: int) -> int: ...
+def compare_graphs(truth: _Graph, estimate: _Graph, /, *, level: Level) -> _Record: ...
+def v_structures(truth: _Graph, estimate: _Graph, /) -> _Record: ...
+def edge_diff(truth: _Graph, estimate: _Graph, /, *, level: Level) -> _Indices:
+    """Row after row, the `DIFF_COLUMNS` as indices."""
+
+def rate(rate: str, /, *, tp: float, tn: float, fp: float, fn: float) -> float: ...
+def rate_column(rate: str, /, *, tp: _Reals, tn: _Reals, fp: _Reals, fn: _Reals) -> _Reals: ...
+def cdt_shd(target: _Graph, pred: _Graph, /, *, double: bool) -> int:
+    """With `double`, the SHD; without, twice the SHD."""
+
+def cell_counts(
+    truth: _Graph, estimate: _Graph, /, *, notears: bool, labels: _Labels
+) -> dict[str, int]:
+    """The pairs, and the fields of `CellCounts`. NOTEARS counts the diagonal and wants a DAG unless
+    an edge is undirected; gCastle does neither, and reads a mutual pair as undirected."""
+
+def gadjid_shd(truth: _Graph, estimate: _Graph, /, *, labels: _Labels) -> tuple[float, int]:
+    """What gadjid's `shd` returns."""
+
 def aid(
     truth: _Graph,
     estimate: _Graph,
+    /,
+    *,
     distance: str,
-    names: tuple[str, str],
-    coding: str | None,
-    transposed: bool,
+    names: _Names,
+    coding: Coding | None,
+    direction: Direction,
     labels: _Labels,
-) -> tuple[int, int]: ...
+) -> dict[Literal["count", "pairs"], int]: ...
 def sid_bounds(
-    truth: _Graph, estimate: _Graph, names: tuple[str, str], coding: str | None, labels: _Labels
-) -> tuple[int, int]: ...
+    truth: _Graph, estimate: _Graph, /, *, names: _Names, coding: Coding | None, labels: _Labels
+) -> dict[Literal["lower", "upper"], int]: ...
 def compare_graphs_many(
     truths: list[Graph],
     estimates: list[Any] | NDArray[Any],
-    level: str,
+    /,
+    *,
+    level: Level,
     distances: Sequence[str],
-    labels: list[Sequence[Hashable]],
-) -> tuple[NDArray[np.uint64], list[tuple[int, int, str]]]: ...
+    labels: Sequence[_Labels],
+) -> _Batch:
+    """There is one truth, with its labels, or one for each estimate."""
+
 def compare_precision(
-    truth: _Precision,
-    estimate: _Precision,
-    names: tuple[str, str],
-    wanted: _Wanted,
-    rule: str,
-    thresholds: _Thresholds,
+    truth: _Matrix | Prepared,
+    estimate: _Matrix | Prepared,
+    /,
+    *,
+    names: _Names,
+    measures: Sequence[str] | None,
+    thresholds: tuple[float, float] | None,
+    upper: bool,
     labels: _Labels,
-) -> _PrecisionRow: ...
-def compare_precision_many(
-    jobs: list[tuple[_Precision, _Precision, _Thresholds, _Labels]], wanted: _Wanted
-) -> list[_PrecisionRow]: ...
+) -> _Record:
+    """With `upper`, the edges are grasps's: the non-zero cells above the diagonal."""
+
+def compare_precision_many(jobs: Sequence[Any], /, *, measures: Sequence[str] | None) -> _Batch:
+    """Each job has the attributes truth, estimate, thresholds and labels."""
+
 def compare_ranking(
-    truth: _Graph, scores: _Matrix, directed: bool | None, higher_is_edge: bool, labels: _Labels
-) -> tuple[bool, list[float], NDArray[np.float64], NDArray[np.int64], NDArray[np.int64]]: ...
-def parse_number(field: str) -> float | None: ...
-def split_line(text: str, number: int, separator: str) -> list[str]: ...
+    truth: _Graph,
+    scores: _Matrix,
+    /,
+    *,
+    directed: bool | None,
+    higher_is_edge: bool,
+    labels: _Labels,
+) -> _Record:
+    """Under "curve" are the fields of `Curve`."""
+
+def parse_number(field: str, /) -> float | None: ...
+def split_line(text: str, /, *, number: int, separator: str) -> list[str]: ...
 def read_columns(
-    text: str, first_line: int, separator: str, layout: str
-) -> tuple[NDArray[np.float64], NDArray[np.uint32], list[str], NDArray[np.uint32]]: ...
+    text: str, /, *, first_line: int, separator: str, layout: Sequence[str]
+) -> dict[Literal["numbers", "indices", "names", "lines"], Any]:
+    """Row after row: the numbers, the index of each name among the distinct names, and the line."""

@@ -9,17 +9,16 @@ from typing import Any, cast
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
-from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Patch
 from matplotlib.ticker import MaxNLocator
 
 from . import _core
-from ._diff import EdgeDiff, edge_diff
-from ._graph import NodeList
-from ._layout import layout, make_room, passes_a_node
-from ._ranking import RankingScores
-from ._table import Table
+from ._display.layout import inches, layout, literal, make_room, passes_a_node
+from ._experiments.table import Table
+from ._measures.diff import EdgeDiff, edge_diff
+from ._measures.ranking import RankingScores
+from ._typing import GraphLike, Level, NodeList
 
 __all__ = ["diff_graph", "diff_matrix", "path", "precision_recall", "roc"]
 
@@ -38,25 +37,16 @@ _MAX_EDGES_DRAWN = 10_000
 _MAX_MATRIX_NODES = 4000
 
 
-def _axes(ax: Axes | None, inches: float = 5) -> Axes:
+def _axes(ax: Axes | None, side: float = 5) -> Axes:
     if ax is not None:
         return ax
     from matplotlib import pyplot
 
-    return pyplot.subplots(figsize=(inches, inches), layout="constrained")[1]
-
-
-def _inches(nodes: int) -> float:
-    return float(np.clip(3 + np.sqrt(nodes), 5, 12))
-
-
-def _literal(text: object) -> str:
-    """Matplotlib would read text between two dollar signs as a formula."""
-    return str(text).replace("$", r"\$")
+    return pyplot.subplots(figsize=(side, side), layout="constrained")[1]
 
 
 def _verdict_legend(ax: Axes, diff: EdgeDiff, handles: Sequence[Any]) -> None:
-    counts = np.bincount(diff._rows[:, 4], minlength=len(handles))
+    counts = np.bincount(diff.indices["verdict"], minlength=len(handles))
     labels = [
         f"{name.replace('_', ' ')} ({count})"
         for name, count in zip(_core.VERDICTS, counts, strict=True)
@@ -71,11 +61,11 @@ def _verdict_legend(ax: Axes, diff: EdgeDiff, handles: Sequence[Any]) -> None:
 
 
 def diff_graph(
-    truth: Any,
-    estimate: Any,
+    truth: GraphLike,
+    estimate: GraphLike,
     *,
     ax: Axes | None = None,
-    level: str = "graph",
+    level: Level = "graph",
     nodes: NodeList = None,
     positions: Mapping[Hashable, Sequence[float]] | None = None,
 ) -> Axes:
@@ -84,7 +74,7 @@ def diff_graph(
     `positions` maps each node to its (x, y); by default the layout follows the truth.
     """
     diff = edge_diff(truth, estimate, level=level, nodes=nodes)
-    size, rows = len(diff.nodes), diff._rows
+    size, rows = len(diff.nodes), np.column_stack([*diff.indices.values()])
     if len(rows) > _MAX_EDGES_DRAWN:
         raise ValueError(
             f"{len(rows)} edges are past the {_MAX_EDGES_DRAWN} that can be drawn; use diff_matrix"
@@ -95,7 +85,7 @@ def diff_graph(
         raise ValueError(f"positions has no entry for the node {absent[0]!r}")
     else:
         points = np.array([positions[node] for node in diff.nodes], np.float64).reshape(-1, 2)
-    ax = _axes(ax, _inches(size))
+    ax = _axes(ax, inches(size))
     named, font = size <= _MAX_NAMED_NODES, 9 if size < 20 else 7
     if named and positions is None:
         # Each label, with a margin for the arrows, as a share of the Axes.
@@ -119,7 +109,7 @@ def diff_graph(
         "zorder": 3,
     }
     boxes = [
-        ax.text(x, y, _literal(node), **style).get_bbox_patch() if named else None
+        ax.text(x, y, literal(node), **style).get_bbox_patch() if named else None
         for node, (x, y) in zip(diff.nodes, points, strict=True)
     ]
     for a, b, true_edge, estimated_edge, verdict in rows.tolist():
@@ -171,11 +161,11 @@ def diff_graph(
 
 
 def diff_matrix(
-    truth: Any,
-    estimate: Any,
+    truth: GraphLike,
+    estimate: GraphLike,
     *,
     ax: Axes | None = None,
-    level: str = "graph",
+    level: Level = "graph",
     nodes: NodeList = None,
 ) -> Axes:
     """Colours the cells of the estimate's edges, and of the missing ones, from row to column."""
@@ -185,7 +175,7 @@ def diff_matrix(
         raise ValueError(
             f"a graph of {size} nodes is past the {_MAX_MATRIX_NODES} that can be drawn"
         )
-    a, b, true_edge, estimated_edge, verdict = diff._rows.T
+    a, b, true_edge, estimated_edge, verdict = diff.indices.values()
     symbols = np.array(_core.SYMBOLS)[np.where(estimated_edge > 0, estimated_edge, true_edge)]
     forward, backward = (
         ~np.isin(symbols, ["<--", "<-o", "o--"]),
@@ -195,13 +185,13 @@ def diff_matrix(
     image = np.full((max(size, 1), max(size, 1), 4), 255, np.uint8)
     image[a[forward], b[forward]] = palette[verdict[forward]]
     image[b[backward], a[backward]] = palette[verdict[backward]]
-    ax = _axes(ax, _inches(size))
+    ax = _axes(ax, inches(size))
     ax.imshow(image, interpolation="nearest" if size < 600 else "antialiased")
     ax.axline((0, 0), slope=1, color="#E5E5E5", linewidth=0.8)
     ax.xaxis.tick_top()
     ax.xaxis.set_label_position("top")
     if size <= _MAX_NAMED_NODES:
-        names = [_literal(node) for node in diff.nodes]
+        names = [literal(node) for node in diff.nodes]
         ax.set_xticks(range(size), names, rotation=90, fontsize=9 if size < 20 else 7)
         ax.set_yticks(range(size), names, fontsize=9 if size < 20 else 7)
     ax.set(xlabel="to", ylabel="from")
@@ -212,7 +202,7 @@ def diff_matrix(
 def _add_line(ax: Axes, x: Any, y: Any, label: str, **style: Any) -> None:
     drawn = [line for line in ax.lines if line.get_gid() != "chance"]
     ax.plot(
-        x, y, color=_LINE_COLOURS[len(drawn) % len(_LINE_COLOURS)], label=_literal(label), **style
+        x, y, color=_LINE_COLOURS[len(drawn) % len(_LINE_COLOURS)], label=literal(label), **style
     )
     # Named outright, as a legend would skip a label that starts with an underscore.
     lines = [
@@ -282,22 +272,7 @@ def path(
     if np.asarray(x).dtype.kind in "iu":
         ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     elif np.asarray(x).dtype.kind != "f":
-        x = [_literal(label) for label in x]
+        x = [literal(label) for label in x]
     for number, (name, column) in enumerate(columns.items()):
         _add_line(ax, x, column, name, marker="os^Dv"[number % 5], markersize=3.5)
     return ax
-
-
-def _save_panels(
-    file: str, truth: Any, estimates: Sequence[tuple[str, Any]], **options: Any
-) -> None:
-    """The command's picture: the difference for each estimate, under its name."""
-    across = min(len(estimates), 3)
-    down, inches = -(-len(estimates) // across), _inches(len(truth.nodes))
-    figure = Figure(figsize=(inches * across, inches * down), layout="constrained")
-    for number, (name, estimate) in enumerate(estimates, 1):
-        draw = diff_graph if len(truth.nodes) <= 500 else diff_matrix
-        draw(truth, estimate, ax=figure.add_subplot(down, across, number), **options).set_title(
-            _literal(name)
-        )
-    figure.savefig(file, dpi=150)

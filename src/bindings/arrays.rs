@@ -3,9 +3,10 @@
 //! The views are made here rather than by rust-numpy, whose own would misread unaligned data and
 //! odd bool bytes. As in NumPy, an array that another thread writes to gives a meaningless answer.
 
-use super::call::{Labels, choose, run, to_python};
+use super::call::{Labels, run, to_python};
+use super::options::Choice;
 use crate::error::check_limit;
-use crate::matrix::{self, Dense, MAX_DENSE_NODES, Matrix};
+use crate::matrix::{self, Dense, Layout, MAX_DENSE_NODES, Matrix};
 use crate::runtime::memory;
 use ndarray::{ArrayView2, Axis, ShapeBuilder};
 use numpy::{
@@ -13,51 +14,38 @@ use numpy::{
     PyUntypedArrayMethods,
 };
 use pyo3::exceptions::{PyTypeError, PyValueError};
-use pyo3::ffi;
 use pyo3::prelude::*;
+use pyo3::pyclass::boolean_struct::True;
 use pyo3::types::{PyBool, PyFloat, PyInt, PyList};
+use pyo3::{PyClass, ffi};
 
 #[pyclass(frozen, module = "graphscore._core")]
 pub struct Sparse(pub matrix::Sparse);
 
-type Entries<'py> =
-    (Bound<'py, PyArray1<i64>>, Bound<'py, PyArray1<i64>>, Bound<'py, PyArray1<f64>>);
+#[derive(IntoPyObject)]
+struct Entries<'py> {
+    rows: Bound<'py, PyArray1<i64>>,
+    columns: Bound<'py, PyArray1<i64>>,
+    values: Bound<'py, PyArray1<f64>>,
+}
 
 #[pymethods]
 impl Sparse {
-    /// For "csr" and "csc", `major` is `indptr` and `minor` is `indices`; for "coo", rows and columns.
     #[new]
-    #[pyo3(signature = (size, layout, major, minor, values, argument, labels=None))]
+    #[pyo3(signature = (*, size, layout, major, minor, values, argument, labels))]
     fn new(
         size: usize,
-        layout: &str,
+        layout: Choice<Layout>,
         major: PyReadonlyArray1<i64>,
         minor: PyReadonlyArray1<i64>,
         values: PyReadonlyArray1<f64>,
         argument: &str,
         labels: Labels,
     ) -> PyResult<Self> {
-        let (compressed, by_column) = choose(
-            "layout",
-            layout,
-            &[("coo", (false, false)), ("csr", (true, false)), ("csc", (true, true))],
-        )?;
-        let py = values.py();
-        let (major, minor, values) = (major.as_slice()?, minor.as_slice()?, values.as_slice()?);
+        let (py, indices) = (values.py(), [major.as_slice()?, minor.as_slice()?]);
+        let values = values.as_slice()?;
         run(py, size.saturating_add(16 * values.len()), labels, || {
-            if !compressed {
-                return matrix::Sparse::from_entries(size, major, minor, values, argument)
-                    .map(Self);
-            }
-            let major = matrix::Sparse::expand_starts(
-                size,
-                major,
-                minor.len().min(values.len()),
-                argument,
-            )?;
-            let (minor, values) = (&minor[..major.len()], &values[..major.len()]);
-            let (rows, columns) = if by_column { (minor, &major[..]) } else { (&major[..], minor) };
-            matrix::Sparse::from_entries(size, rows, columns, values, argument).map(Self)
+            matrix::Sparse::new(size, layout.0, indices, values, argument).map(Self)
         })
     }
 
@@ -70,11 +58,11 @@ impl Sparse {
     fn entries<'py>(&self, py: Python<'py>) -> PyResult<Entries<'py>> {
         run(py, 0, None, || memory::require(24 * self.0.count(), "a copy of the matrix"))?;
         let cells = self.0.cells();
-        Ok((
-            PyArray1::from_iter(py, cells.clone().map(|cell| cell.0 as i64)),
-            PyArray1::from_iter(py, cells.clone().map(|cell| cell.1 as i64)),
-            PyArray1::from_iter(py, cells.map(|cell| cell.2)),
-        ))
+        Ok(Entries {
+            rows: PyArray1::from_iter(py, cells.clone().map(|cell| cell.0 as i64)),
+            columns: PyArray1::from_iter(py, cells.clone().map(|cell| cell.1 as i64)),
+            values: PyArray1::from_iter(py, cells.map(|cell| cell.2)),
+        })
     }
 }
 
@@ -104,8 +92,8 @@ impl<'py> Array<'py> {
             )));
         }
         let too_large = |error| to_python(object.py(), error, None);
-        check_limit(|| format!("the size of the dense matrix {argument}"), size, MAX_DENSE_NODES)
-            .map_err(|error| too_large(error.advise("; pass a sparse matrix")))?;
+        let what = || format!("the size of {argument}, unless it is a sparse matrix,");
+        check_limit(what, size, MAX_DENSE_NODES).map_err(too_large)?;
         let is_known = item_size <= 8 && (kind != b'f' || item_size >= 4);
         let is_aligned = array.is_aligned()
             && array.strides().iter().all(|stride| stride.unsigned_abs() & (item_size - 1) == 0);
@@ -154,10 +142,6 @@ impl<'py> Array<'py> {
             }
         }
     }
-
-    pub fn into_object(self) -> Py<PyAny> {
-        self.array.into_any().unbind()
-    }
 }
 
 /// # Safety
@@ -181,7 +165,7 @@ unsafe fn view<'a, T>(data: *const u8, size: usize, strides: [isize; 2]) -> Arra
 
 /// The cells of a square list of lists of Python numbers, row after row, and otherwise `None`.
 /// NumPy converts one several times slower, as it first looks at every cell to choose a type.
-#[pyfunction]
+#[pyfunction(signature = (rows, /))]
 pub fn cells_of_lists<'py>(
     rows: &Bound<'py, PyList>,
 ) -> PyResult<Option<Bound<'py, PyArray1<f64>>>> {
@@ -218,26 +202,57 @@ pub fn cells_of_lists<'py>(
     Ok(Some(PyArray1::from_vec(py, cells)))
 }
 
-/// A dense or a sparse matrix, kept alive while it is read.
-pub enum Held<'py> {
+/// An argument, kept alive while it is read: a matrix, or an object of the class `C` made from one.
+pub enum Held<'py, C> {
     Dense(Array<'py>),
     Sparse(Bound<'py, Sparse>),
+    Ready(Bound<'py, C>),
 }
 
-impl<'py> Held<'py> {
+/// A view of a `Held` that any thread can use.
+pub enum Source<'a, C> {
+    Matrix(Matrix<'a>),
+    Ready(&'a C),
+}
+
+impl<'py, C: PyClass<Frozen = True> + Sync> Held<'py, C> {
     #[inline]
     pub fn new(object: &Bound<'py, PyAny>, argument: &str) -> PyResult<Self> {
-        match object.cast_exact::<Sparse>() {
-            Ok(sparse) => Ok(Self::Sparse(sparse.clone())),
+        if let Ok(sparse) = object.cast_exact::<Sparse>() {
+            return Ok(Self::Sparse(sparse.clone()));
+        }
+        match object.cast_exact::<C>() {
+            Ok(ready) => Ok(Self::Ready(ready.clone())),
             Err(_) => Array::new(object, 2, argument).map(Self::Dense),
         }
     }
 
     #[inline]
+    pub fn source(&self) -> Source<'_, C> {
+        match self {
+            Self::Dense(array) => Source::Matrix(Matrix::Dense(array.dense(0))),
+            Self::Sparse(sparse) => Source::Matrix(Matrix::Sparse(&sparse.get().0)),
+            Self::Ready(ready) => Source::Ready(ready.get()),
+        }
+    }
+}
+
+/// An argument that can only be a matrix: `new` takes a `Sparse` as one before it looks for `C`.
+pub type HeldMatrix<'py> = Held<'py, Sparse>;
+
+impl HeldMatrix<'_> {
+    #[inline]
     pub fn matrix(&self) -> Matrix<'_> {
         match self {
             Self::Dense(array) => Matrix::Dense(array.dense(0)),
-            Self::Sparse(sparse) => Matrix::Sparse(&sparse.get().0),
+            Self::Sparse(sparse) | Self::Ready(sparse) => Matrix::Sparse(&sparse.get().0),
+        }
+    }
+
+    pub fn into_object(self) -> Py<PyAny> {
+        match self {
+            Self::Dense(held) => held.array.into_any().unbind(),
+            Self::Sparse(sparse) | Self::Ready(sparse) => sparse.into_any().unbind(),
         }
     }
 }

@@ -4,6 +4,7 @@ use crate::error::{Error, Fault, Result};
 use crate::runtime::interrupt::Watch;
 use pyo3::exceptions::{PyArithmeticError, PyKeyboardInterrupt, PyMemoryError, PyValueError};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 use std::cell::Cell;
 
 pyo3::create_exception!(
@@ -48,65 +49,40 @@ pub fn run<R: Send>(
     }
 }
 
-pub fn describe(error: &Error, labels: Labels) -> String {
-    let (Error::Input { argument, fault }, Some(labels)) = (error, labels) else {
-        return error.to_string();
-    };
+/// What was found and then the rest of the sentence, with the nodes called by their labels.
+pub fn describe(error: &Error, labels: Labels) -> [String; 2] {
+    let Error::Input { argument, fault } = error else { return [error.to_string(), String::new()] };
     let name = |node: usize| {
-        labels
-            .get_item(node)
-            .and_then(|label| label.repr())
-            .map_or(node.to_string(), |text| text.to_string())
+        let label = labels.and_then(|labels| labels.get_item(node).ok()?.repr().ok());
+        label.map_or(node.to_string(), |text| text.to_string())
     };
     fault.describe(argument, &name)
 }
 
+/// `graphscore._errors` adds the fields to the exception, and words the remedy.
 #[cold]
 pub fn to_python(py: Python, error: Error, labels: Labels) -> PyErr {
-    let message = describe(&error, labels);
-    match error {
+    let kind = match error {
         Error::Input { fault: Fault::TooManyOrientations(_), .. } => {
-            WorkLimitError::new_err(message)
+            py.get_type::<WorkLimitError>()
         }
-        Error::Input { argument, fault } => {
-            // count_accuracy puts its original's words first, and needs these to choose them.
-            let kind = match fault {
-                Fault::NotFinite(_) | Fault::UnknownCode(..) => "value",
-                Fault::ClashingCodes(..) => "pair",
-                Fault::Cycle(_) => "cycle",
-                _ => "other",
-            };
-            with_attribute(py, PyValueError::new_err(message), "_fault", (argument, kind))
+        Error::Input { .. } | Error::SizesDiffer(..) | Error::Text { .. } => {
+            py.get_type::<PyValueError>()
         }
-        Error::SizesDiffer(..) | Error::Text { .. } => PyValueError::new_err(message),
-        Error::PastLimit { .. } | Error::OutOfMemory { .. } => PyMemoryError::new_err(message),
-        Error::NoConvergence => PyArithmeticError::new_err(message),
-        Error::Interrupted => PyKeyboardInterrupt::new_err(()),
-    }
-}
-
-/// Marks the error as belonging to a row of a batch.
-pub fn in_row(py: Python, row: usize, error: PyErr) -> PyErr {
-    with_attribute(py, error, "_row", row)
-}
-
-fn with_attribute<'py>(
-    py: Python<'py>,
-    error: PyErr,
-    name: &str,
-    value: impl IntoPyObject<'py>,
-) -> PyErr {
-    error.value(py).setattr(name, value).err().unwrap_or(error)
-}
-
-/// The option that `given` names.
-pub fn choose<T: Copy>(option: &str, given: &str, choices: &[(&str, T)]) -> PyResult<T> {
-    let found = choices.iter().find(|(name, _)| *name == given);
-    found.map(|&(_, choice)| choice).ok_or_else(|| {
-        let names: Vec<_> = choices.iter().map(|(name, _)| format!("'{name}'")).collect();
-        PyValueError::new_err(format!(
-            "{option} is '{given}'; it must be one of {}",
-            names.join(", ")
-        ))
-    })
+        Error::PastLimit { .. } | Error::OutOfMemory { .. } => py.get_type::<PyMemoryError>(),
+        Error::NoConvergence => py.get_type::<PyArithmeticError>(),
+        Error::Interrupted => return PyKeyboardInterrupt::new_err(()),
+    };
+    let build = || {
+        let ([finding, rest], fields) = (describe(&error, labels), PyDict::new(py));
+        fields.set_item("problem", format!("{finding}{rest}"))?;
+        fields.set_item("finding", finding)?;
+        fields.set_item("remedy", error.remedy().map(<&str>::from))?;
+        if let Error::Input { argument, fault } = &error {
+            fields.set_item("argument", argument)?;
+            fields.set_item("fault", <&str>::from(fault))?;
+        }
+        py.import("graphscore._errors")?.call_method("from_core", (kind,), Some(&fields))
+    };
+    build().map_or_else(|failure| failure, PyErr::from_value)
 }

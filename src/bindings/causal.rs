@@ -1,90 +1,74 @@
 //! The causal distances.
 
-use super::call::{Labels, choose};
-use super::graph::{Signature, coding};
-use crate::causal::{self, Adjustment};
-use crate::error::Result;
-use crate::graph::{self, Coding, Cpdag, Reading};
+use super::call::Labels;
+use super::graph::Signature;
+use super::options::{Choice, choose};
+use crate::causal;
+use crate::graph::{Coding, Cpdag, Direction, Mutual, Reading};
 use pyo3::prelude::*;
-use pyo3::types::PyString;
+use pyo3::pybacked::PyBackedStr;
 
-/// A distance by the name of its column. The SID is the parent distance on DAGs alone.
-#[derive(Clone, Copy)]
-pub struct Distance {
-    pub adjustment: Adjustment,
-    pub dags_only: bool,
+type Names = (PyBackedStr, PyBackedStr);
+
+fn signature(names: &Names, coding: Option<Choice<Coding>>, direction: Direction) -> Signature<'_> {
+    let coding = coding.map(|coding| coding.0);
+    let mutual = if coding == Some(Coding::Gadjid) { Mutual::TwoCycle } else { Mutual::Undirected };
+    let reading = Reading { coding, direction, mutual, ..Reading::UNSTATED };
+    Signature { names: [&names.0, &names.1], readings: [reading; 2] }
 }
 
-impl Distance {
-    pub fn named(name: &str) -> PyResult<Self> {
-        let of = |adjustment, dags_only| Self { adjustment, dags_only };
-        let distances = [
-            ("sid", of(Adjustment::Parent, true)),
-            ("parent_aid", of(Adjustment::Parent, false)),
-            ("ancestor_aid", of(Adjustment::Ancestor, false)),
-            ("oset_aid", of(Adjustment::Oset, false)),
-        ];
-        choose("the distance", name, &distances)
-    }
+#[derive(IntoPyObject)]
+pub struct Mistakes {
+    count: u64,
+    pairs: u64,
 }
 
-pub fn validate(graph: &graph::Graph, dag_only: bool, name: &str) -> Result<Cpdag> {
-    if dag_only { Cpdag::new_dag(graph, name) } else { Cpdag::new(graph, name) }
-}
-
-fn signature<'a>(names: (&'a str, &'a str), coding: Coding, transposed: bool) -> Signature<'a> {
-    Signature {
-        names: names.into(),
-        readings: [Reading {
-            transposed,
-            two_cycles: coding == Coding::Gadjid,
-            ..Reading::of(coding)
-        }; 2],
-    }
-}
-
-/// The mistakes and the number of nodes. `coding` and `transposed` apply to bare matrices.
-#[pyfunction]
+#[pyfunction(signature = (truth, estimate, /, *, distance, names, coding, direction, labels))]
 pub fn aid(
     truth: &Bound<PyAny>,
     estimate: &Bound<PyAny>,
     distance: &str,
-    names: (Bound<PyString>, Bound<PyString>),
-    coding: Option<&str>,
-    transposed: bool,
+    names: Names,
+    coding: Option<Choice<Coding>>,
+    direction: Choice<Direction>,
     labels: Labels,
-) -> PyResult<(u64, usize)> {
-    let distance = Distance::named(distance)?;
-    let signature =
-        signature((names.0.to_str()?, names.1.to_str()?), self::coding(coding)?, transposed);
+) -> PyResult<Mistakes> {
+    let distance = choose("the distance", distance, causal::MEASURES, |measure| measure.name)?.how;
+    let signature = signature(&names, coding, direction.0);
     signature.call(
         [truth, estimate],
         labels,
         |cost| 256 * cost,
-        |side, graph| validate(graph, distance.dags_only, signature.names[side]),
+        |side, graph| distance.validate(graph, signature.names[side]),
         |_, [truth, estimate]| {
-            Ok((causal::aid(&truth, &estimate, distance.adjustment)?, truth.size()))
+            let pairs = truth.size() as u64 * (truth.size() as u64).saturating_sub(1);
+            Ok(Mistakes { count: causal::aid(&truth, &estimate, distance.adjustment)?, pairs })
         },
     )
 }
 
-#[pyfunction]
+#[derive(IntoPyObject)]
+pub struct Bounds {
+    lower: u64,
+    upper: u64,
+}
+
+#[pyfunction(signature = (truth, estimate, /, *, names, coding, labels))]
 pub fn sid_bounds(
     truth: &Bound<PyAny>,
     estimate: &Bound<PyAny>,
-    names: (Bound<PyString>, Bound<PyString>),
-    coding: Option<&str>,
+    names: Names,
+    coding: Option<Choice<Coding>>,
     labels: Labels,
-) -> PyResult<(u64, u64)> {
-    let signature = signature((names.0.to_str()?, names.1.to_str()?), self::coding(coding)?, false);
-    signature.call(
+) -> PyResult<Bounds> {
+    let signature = signature(&names, coding, Direction::RowToColumn);
+    let [lower, upper] = signature.call(
         [truth, estimate],
         labels,
         // Even a small clique can take long.
         |_| usize::MAX,
-        |side, graph| validate(graph, side == 0, signature.names[side]),
-        |_, [truth, estimate]| {
-            causal::sid_bounds(&truth, &estimate, signature.names[1]).map(Into::into)
-        },
-    )
+        |side, graph| [Cpdag::new_dag, Cpdag::new][side](graph, signature.names[side]),
+        |_, [truth, estimate]| causal::sid_bounds(&truth, &estimate, signature.names[1]),
+    )?;
+    Ok(Bounds { lower, upper })
 }

@@ -2,63 +2,64 @@
 
 use super::call::Labels;
 use super::graph::Signature;
-use crate::graph::{Coding, Edge, Graph, Reading};
-use crate::structure::{self, CellCounts, MarkCounts, PairTable};
+use super::results::named;
+use crate::graph::{Coding, Edge, Graph, Mutual, Reading};
+use crate::structure::{self, CellCounts, PairTable};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 use std::convert::identity;
 
-const WEIGHTS: Reading = Reading::of(Coding::Weights);
-const GADJID: Reading = Reading { two_cycles: true, ..Reading::of(Coding::Gadjid) };
-
-/// With `double`, the SHD; without, twice the SHD.
-#[pyfunction]
+#[pyfunction(signature = (target, pred, /, *, double))]
 pub fn cdt_shd(target: &Bound<PyAny>, pred: &Bound<PyAny>, double: bool) -> PyResult<u64> {
-    const CDT: Signature = Signature { names: ["target", "pred"], readings: [WEIGHTS; 2] };
+    const CDT: Signature = Signature { names: ["target", "pred"], readings: [Reading::WEIGHTS; 2] };
     CDT.call_directly([target, pred], None, identity, |target, pred| {
         Ok(structure::cdt_shd(&PairTable::new(target, pred)?, double))
     })
 }
 
-/// The pairs, then the fields of `CellCounts`. NOTEARS counts the diagonal and wants a DAG unless
-/// an edge is undirected; gCastle does neither, and reads a mutual pair as undirected.
-#[pyfunction]
-pub fn cell_counts(
-    truth: &Bound<PyAny>,
+#[pyfunction(signature = (truth, estimate, /, *, notears, labels))]
+pub fn cell_counts<'py>(
+    truth: &Bound<'py, PyAny>,
     estimate: &Bound<PyAny>,
     notears: bool,
     labels: Labels,
-) -> PyResult<[u64; 8]> {
-    let codes = Reading { two_cycles: notears, ..Reading::of(Coding::Notears) };
-    let signature = Signature { names: ["B_true", "B_est"], readings: [WEIGHTS, codes] };
-    signature.call_directly([truth, estimate], labels, identity, |truth, estimate| {
-        let table = PairTable::new(truth, estimate)?;
-        if notears && table.entries().all(|(_, edge, _)| edge != Edge::UNDIRECTED) {
-            estimate.check_acyclic("B_est")?;
-        }
-        let cells = CellCounts::new(&table, notears);
-        Ok([
-            table.pairs(),
-            cells.right,
-            cells.unfounded,
-            cells.reversed,
-            cells.skeleton_errors,
-            cells.true_cells,
-            cells.estimated_cells,
-            cells.shared_cells,
-        ])
-    })
+) -> PyResult<Bound<'py, PyDict>> {
+    let mutual = if notears { Mutual::TwoCycle } else { Mutual::Undirected };
+    let readings = [Reading::WEIGHTS, Reading::of(Coding::Notears, mutual)];
+    let signature = Signature { names: ["B_true", "B_est"], readings };
+    let counts =
+        signature.call_directly([truth, estimate], labels, identity, |truth, estimate| {
+            let table = PairTable::new(truth, estimate)?;
+            if notears && table.entries().all(|(_, edge, _)| edge != Edge::UNDIRECTED) {
+                estimate.check_acyclic("B_est")?;
+            }
+            let cells = CellCounts::new(&table, notears);
+            Ok([
+                ("pairs", table.pairs()),
+                ("right", cells.right),
+                ("unfounded", cells.unfounded),
+                ("reversed", cells.reversed),
+                ("skeleton_errors", cells.skeleton_errors),
+                ("true_cells", cells.true_cells),
+                ("estimated_cells", cells.estimated_cells),
+                ("shared_cells", cells.shared_cells),
+            ])
+        })?;
+    named(truth.py(), counts)
 }
 
-/// The SHD and the number of pairs.
-#[pyfunction]
+#[pyfunction(signature = (truth, estimate, /, *, labels))]
 pub fn gadjid_shd(
     truth: &Bound<PyAny>,
     estimate: &Bound<PyAny>,
     labels: Labels,
-) -> PyResult<(u64, u64)> {
-    let signature = Signature { names: ["g_true", "g_guess"], readings: [GADJID; 2] };
+) -> PyResult<(f64, u64)> {
+    let readings = [Reading::of(Coding::Gadjid, Mutual::TwoCycle); 2];
+    let signature = Signature { names: ["g_true", "g_guess"], readings };
     let check = |side: usize, graph: &Graph| graph.check_acyclic(signature.names[side]);
     signature.call([truth, estimate], labels, identity, check, |[truth, estimate], _| {
-        PairTable::new(truth, estimate).map(|table| (MarkCounts::new(&table).shd(), table.pairs()))
+        let table = PairTable::new(truth, estimate)?;
+        let count = structure::shd(&table, 1) as u64;
+        Ok((count as f64 / table.pairs().max(1) as f64, count))
     })
 }

@@ -1,43 +1,21 @@
 //! The native graph, and reading the two arguments that every graph measure takes.
 
-use super::arrays::Held;
-use super::call::{Labels, choose, run};
+use super::arrays::{Held, HeldMatrix, Source};
+use super::call::{Labels, run};
+use super::options::Choice;
+use super::results::named;
 use crate::error::{Result, check_limit, check_sizes};
-use crate::graph::{self, Coding, Cpdag, Edge, Level, Reading};
+use crate::graph::{self, Coding, Cpdag, Direction, Edge, Level, Link, Mutual, Reading};
 use crate::matrix::{MAX_NODES, Matrix};
 use crate::runtime::{memory, parallel};
-use numpy::{PyArray1, PyReadonlyArray1};
+use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 use std::borrow::Cow;
 
 #[pyclass(frozen, module = "graphscore._core")]
 pub struct Graph(pub graph::Graph);
-
-pub fn level(name: &str) -> PyResult<Level> {
-    choose(
-        "level",
-        name,
-        &[
-            ("graph", Level::Graph),
-            ("cpdag", Level::Cpdag),
-            ("skeleton", Level::Skeleton),
-            ("moral", Level::Moral),
-        ],
-    )
-}
-
-pub fn coding(name: Option<&str>) -> PyResult<Coding> {
-    let codings = [
-        ("weights", Coding::Weights),
-        ("notears", Coding::Notears),
-        ("gadjid", Coding::Gadjid),
-        ("causal_learn", Coding::CausalLearn),
-        ("pcalg_cpdag", Coding::PcalgCpdag),
-        ("pcalg_pag", Coding::PcalgPag),
-    ];
-    name.map_or(Ok(Coding::Unstated), |name| choose("coding", name, &codings))
-}
 
 /// The moral graph can be much larger than the graph.
 pub fn cost_at(level: Level, cost: usize) -> usize {
@@ -51,25 +29,26 @@ impl Graph {
         self.0.size()
     }
 
-    /// An index into `KINDS`.
-    fn kind(&self, py: Python) -> PyResult<usize> {
-        run(py, self.0.cost(), None, || self.0.kind()).map(|kind| kind as usize)
+    fn kind(&self, py: Python) -> PyResult<&'static str> {
+        run(py, self.0.cost(), None, || self.0.kind()).map(Into::into)
     }
 
     fn is_dag(&self, py: Python) -> PyResult<bool> {
         run(py, self.0.cost(), None, || self.0.is_dag())
     }
 
-    fn at(&self, py: Python, level: &str) -> PyResult<Self> {
-        let level = self::level(level)?;
+    #[pyo3(signature = (*, level))]
+    fn at(&self, py: Python, level: Choice<Level>) -> PyResult<Self> {
+        let level = level.0;
         run(py, cost_at(level, self.0.cost()), None, || Ok(Self(self.0.at(level)?.into_owned())))
     }
 
-    /// The CPDAG of a DAG or of a CPDAG; anything else is an error.
+    #[pyo3(signature = (*, argument, labels))]
     fn completed(&self, py: Python, argument: &str, labels: Labels) -> PyResult<Self> {
         run(py, self.0.cost(), labels, || Cpdag::new(&self.0, argument)?.completed().map(Self))
     }
 
+    #[pyo3(signature = (*, places, size))]
     fn moved(&self, places: PyReadonlyArray1<u32>, size: usize) -> PyResult<Self> {
         let (py, places) = (places.py(), places.as_slice()?);
         let mut taken: Vec<bool> = run(py, 0, None, || {
@@ -85,15 +64,29 @@ impl Graph {
         run(py, self.0.cost(), None, || self.0.moved(places, size).map(Self))
     }
 
-    /// Three numbers for each edge, ascending: its lower and higher node, and an index into `SYMBOLS`.
-    fn links<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u32>>> {
-        let rows = run(py, self.0.cost(), None, || {
+    fn links<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        let links = run(py, self.0.cost(), None, || {
             let mut links = self.0.links()?;
             links.sort_unstable_by_key(|link| (link.0, link.1));
-            memory::require(12 * links.len(), "a list of edges")?;
-            Ok(links.iter().map(|&(a, b, edge)| [a, b, edge.index() as u32]).collect::<Vec<_>>())
+            memory::require(12 * links.len(), "a list of edges").map(|()| links)
         })?;
-        Ok(PyArray1::from_vec(py, rows.into_flattened()))
+        let column = |part: fn(&Link) -> u32| PyArray1::from_iter(py, links.iter().map(part));
+        let marks = column(|link| link.2.index() as u32);
+        named(
+            py,
+            [("low", column(|link| link.0)), ("high", column(|link| link.1)), ("marks", marks)],
+        )
+    }
+
+    #[pyo3(signature = (*, coding, labels))]
+    fn to_matrix<'py>(
+        &self,
+        py: Python<'py>,
+        coding: Choice<Coding>,
+        labels: Labels,
+    ) -> PyResult<Bound<'py, PyArray2<i8>>> {
+        let cells = run(py, self.0.cost(), labels, || self.0.to_matrix(coding.0))?;
+        PyArray1::from_vec(py, cells).reshape([self.0.size(); 2])
     }
 
     fn loops(&self) -> Vec<u32> {
@@ -101,34 +94,35 @@ impl Graph {
     }
 }
 
-#[pyfunction]
+#[pyfunction(signature = (matrix, /, *, coding, threshold, direction, mutual, argument, labels))]
 pub fn read_graph(
     matrix: &Bound<PyAny>,
-    coding: Option<&str>,
+    coding: Option<Choice<Coding>>,
     threshold: f64,
-    transposed: bool,
-    two_cycles: bool,
+    direction: Choice<Direction>,
+    mutual: Choice<Mutual>,
     argument: &str,
     labels: Labels,
 ) -> PyResult<Graph> {
-    let reading = Reading { coding: self::coding(coding)?, threshold, transposed, two_cycles };
-    if threshold != 0.0 && !reading.coding.codes().is_empty() {
+    let coding = coding.map(|coding| coding.0);
+    let reading = Reading { coding, threshold, direction: direction.0, mutual: mutual.0 };
+    if threshold != 0.0 && !reading.coding().codes().is_empty() {
         return Err(PyValueError::new_err("threshold applies to weights, not to endpoint codes"));
     }
-    let held = Held::new(matrix, argument)?;
+    let held = HeldMatrix::new(matrix, argument)?;
     let cells = held.matrix();
     run(matrix.py(), cells.cost(), labels, || {
         graph::Graph::read(&cells, &reading, argument).map(Graph)
     })
 }
 
-#[pyfunction]
+#[pyfunction(signature = (*, size, first, second, marks, mutual, argument, labels))]
 pub fn graph_from_edges(
     size: usize,
     first: PyReadonlyArray1<u32>,
     second: PyReadonlyArray1<u32>,
     marks: PyReadonlyArray1<u8>,
-    two_cycles: bool,
+    mutual: Choice<Mutual>,
     argument: &str,
     labels: Labels,
 ) -> PyResult<Graph> {
@@ -142,46 +136,15 @@ pub fn graph_from_edges(
         )));
     }
     let read =
-        || graph::Graph::from_edges(size, first, second, marks, two_cycles, argument).map(Graph);
+        || graph::Graph::from_edges(size, first, second, marks, mutual.0, argument).map(Graph);
     run(py, size.saturating_add(16 * marks.len()), labels, read)
 }
 
-/// A graph, or a matrix that is yet to be read as one.
-pub enum Argument<'py> {
-    Graph(Bound<'py, Graph>),
-    Matrix(Held<'py>),
-}
-
-/// An `Argument` that any thread can use.
-#[derive(Clone, Copy)]
-pub enum Source<'a> {
-    Graph(&'a graph::Graph),
-    Matrix(Matrix<'a>),
-}
-
-impl<'py> Argument<'py> {
-    #[inline]
-    pub fn new(object: &Bound<'py, PyAny>, name: &str) -> PyResult<Self> {
-        match object.cast_exact::<Graph>() {
-            Ok(graph) => Ok(Self::Graph(graph.clone())),
-            Err(_) => Held::new(object, name).map(Self::Matrix),
-        }
-    }
-
-    #[inline]
-    pub fn source(&self) -> Source<'_> {
-        match self {
-            Self::Graph(graph) => Source::Graph(&graph.get().0),
-            Self::Matrix(held) => Source::Matrix(held.matrix()),
-        }
-    }
-}
-
-impl<'a> Source<'a> {
+impl<'a> Source<'a, Graph> {
     #[inline]
     pub fn size(&self) -> usize {
         match self {
-            Self::Graph(graph) => graph.size(),
+            Self::Ready(graph) => graph.0.size(),
             Self::Matrix(matrix) => matrix.size(),
         }
     }
@@ -189,7 +152,7 @@ impl<'a> Source<'a> {
     #[inline]
     pub fn cost(&self) -> usize {
         match self {
-            Self::Graph(graph) => graph.cost(),
+            Self::Ready(graph) => graph.0.cost(),
             Self::Matrix(matrix) => matrix.cost(),
         }
     }
@@ -197,7 +160,7 @@ impl<'a> Source<'a> {
     #[inline]
     pub fn read(&self, reading: &Reading, name: &str) -> Result<Cow<'a, graph::Graph>> {
         match self {
-            Self::Graph(graph) => Ok(Cow::Borrowed(graph)),
+            Self::Ready(graph) => Ok(Cow::Borrowed(&graph.0)),
             Self::Matrix(matrix) => graph::Graph::read(matrix, reading, name).map(Cow::Owned),
         }
     }
@@ -211,7 +174,7 @@ pub struct Signature<'a> {
 
 impl Signature<'_> {
     pub const NATIVE: Self =
-        Self { names: ["truth", "estimate"], readings: [Reading::of(Coding::Unstated); 2] };
+        Self { names: ["truth", "estimate"], readings: [Reading::UNSTATED; 2] };
 
     /// Reads each graph and applies `prepare` to it, given its side, then runs `measure` on both.
     /// `cost` predicts the time of it all from that of the reading.
@@ -225,7 +188,7 @@ impl Signature<'_> {
         measure: impl FnOnce([&graph::Graph; 2], [P; 2]) -> Result<R> + Send,
     ) -> PyResult<R> {
         let (truth, estimate) =
-            (Argument::new(graphs[0], self.names[0])?, Argument::new(graphs[1], self.names[1])?);
+            (Held::<Graph>::new(graphs[0], self.names[0])?, Held::new(graphs[1], self.names[1])?);
         let sources = [truth.source(), estimate.source()];
         let costs = [sources[0].cost(), sources[1].cost()];
         run(graphs[0].py(), cost(costs[0] + costs[1]), labels, || {

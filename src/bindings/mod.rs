@@ -1,4 +1,4 @@
-//! The private module `graphscore._core`: arrays in, numbers out.
+//! The private module `graphscore._core`. Its stub, `_core.pyi`, says what each function does.
 
 mod arrays;
 mod batches;
@@ -6,8 +6,10 @@ mod call;
 mod causal;
 mod drop_ins;
 mod graph;
+mod options;
 mod precision;
 mod ranking;
+mod results;
 mod structure;
 mod text;
 
@@ -15,6 +17,9 @@ use pyo3::prelude::*;
 
 #[pymodule]
 mod _core {
+    use super::results::{declared, named};
+    use pyo3::prelude::*;
+
     #[pymodule_export]
     use super::{
         arrays::{Sparse, cells_of_lists},
@@ -38,9 +43,21 @@ mod _core {
     #[pymodule_export]
     const SYMBOLS: [&str; crate::graph::Edge::COUNT] = crate::graph::Edge::SYMBOLS;
     #[pymodule_export]
-    const KINDS: [&str; 7] = crate::graph::Kind::NAMES;
+    const VERDICTS: &[&str] = <crate::structure::Verdict as strum::VariantNames>::VARIANTS;
     #[pymodule_export]
-    const VERDICTS: [&str; 5] = crate::structure::Verdict::NAMES;
-    #[pymodule_export]
-    const RATES: [&str; 11] = crate::structure::RATE_NAMES;
+    const DIFF_COLUMNS: [&str; 5] = crate::structure::DIFF_COLUMNS;
+
+    #[pymodule_init]
+    fn init(module: &Bound<PyModule>) -> PyResult<()> {
+        let families = [
+            ("structure", declared(crate::structure::MEASURES)),
+            ("causal", declared(crate::causal::MEASURES)),
+            ("precision", declared(crate::precision::MEASURES)),
+            ("ranking", declared(crate::ranking::MEASURES)),
+        ];
+        module.add("FAMILIES", named(module.py(), families)?)?;
+        module.add("OPTIONS", super::options::all(module.py())?)?;
+        // Nothing imports `*` from here, and the stub would have to repeat the list.
+        module.delattr("__all__")
+    }
 }

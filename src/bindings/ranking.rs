@@ -1,53 +1,41 @@
 //! The measures of a ranking.
 
-use super::arrays::Held;
+use super::arrays::{Held, HeldMatrix};
 use super::call::{Labels, run};
-use super::graph::{Argument, Signature};
-use crate::ranking;
+use super::graph::Graph;
+use super::results::{named, record};
+use crate::graph::Reading;
+use crate::measure::{Measure, Rows};
+use crate::ranking::{self, MEASURES};
 use numpy::PyArray1;
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
-/// Whether pairs are ordered; AUROC, average precision, prevalence, the best F1 and its threshold;
-/// and the curve's thresholds, true positives and false positives.
-type Ranking<'py> = (
-    bool,
-    [f64; 5],
-    Bound<'py, PyArray1<f64>>,
-    Bound<'py, PyArray1<i64>>,
-    Bound<'py, PyArray1<i64>>,
-);
-
-#[pyfunction]
+#[pyfunction(signature = (truth, scores, /, *, directed, higher_is_edge, labels))]
 pub fn compare_ranking<'py>(
     truth: &Bound<'py, PyAny>,
     scores: &Bound<'py, PyAny>,
     directed: Option<bool>,
     higher_is_edge: bool,
     labels: Labels,
-) -> PyResult<Ranking<'py>> {
+) -> PyResult<Bound<'py, PyDict>> {
     let py = truth.py();
-    let (truth, scores) = (Argument::new(truth, "truth")?, Held::new(scores, "scores")?);
+    let (truth, scores) = (Held::<Graph>::new(truth, "truth")?, HeldMatrix::new(scores, "scores")?);
     let (truth, scores) = (truth.source(), scores.matrix());
-    let found = run(py, truth.cost() + 16 * scores.cost(), labels, || {
-        ranking::compare(
-            &*truth.read(&Signature::NATIVE.readings[0], "truth")?,
-            &scores,
-            directed,
-            higher_is_edge,
-        )
+    let (rows, curve) = run(py, truth.cost() + 16 * scores.cost(), labels, || {
+        let truth = truth.read(&Reading::UNSTATED, "truth")?;
+        let curve = ranking::curve(&truth, &scores, directed, higher_is_edge)?;
+        let rows = Rows::one(MEASURES.iter().map(Measure::heading).collect(), |mut row| {
+            MEASURES.iter().for_each(|measure| row.push_real((measure.how)(&curve)));
+            Ok(())
+        });
+        Ok((rows?, curve))
     })?;
-    let measures = [
-        found.auroc,
-        found.average_precision,
-        found.prevalence,
-        found.best_f1,
-        found.best_threshold,
+    let corners = [
+        ("thresholds", PyArray1::from_vec(py, curve.thresholds).into_any()),
+        ("tp", PyArray1::from_vec(py, curve.tp).into_any()),
+        ("fp", PyArray1::from_vec(py, curve.fp).into_any()),
     ];
-    Ok((
-        found.directed,
-        measures,
-        PyArray1::from_vec(py, found.thresholds),
-        PyArray1::from_vec(py, found.tp),
-        PyArray1::from_vec(py, found.fp),
-    ))
+    let record = record(py, &rows)?;
+    record.set_item(pyo3::intern!(py, "curve"), named(py, corners)?).map(|()| record)
 }

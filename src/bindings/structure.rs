@@ -1,128 +1,103 @@
 //! The native measures of structure.
 
-use super::graph::{self, Signature, cost_at};
+use super::graph::{Signature, cost_at};
+use super::options::Choice;
+use super::results::{named, record};
 use crate::error::Result;
-use crate::graph::{Graph, Kind};
-use crate::structure::{self, MarkCounts, PairTable, RATES};
-use numpy::{PyArray1, PyReadonlyArray2};
-use pyo3::exceptions::PyValueError;
+use crate::graph::{Graph, Level};
+use crate::measure::{Measure, Rows};
+use crate::structure::{self, PairTable, Rate, Scorer};
+use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use std::sync::LazyLock;
 
-/// The two kinds; SHD and its four parts; then tp, tn, fp, fn for adjacency, arrowheads and edges.
-pub type Row = [u64; 19];
-
-#[inline]
-pub fn row(kinds: [Kind; 2], counts: &MarkCounts) -> Row {
-    let mut row = [0; 19];
-    row[..7].copy_from_slice(&[
-        kinds[0] as u64,
-        kinds[1] as u64,
-        counts.shd(),
-        counts.missing,
-        counts.extra,
-        counts.reversed,
-        counts.other_marks,
-    ]);
-    row[7..].copy_from_slice(
-        [counts.adjacency, counts.arrowheads, counts.edges]
-            .map(|confusion| confusion.counts())
-            .as_flattened(),
-    );
-    row
-}
+pub static EVERY_MEASURE: LazyLock<Scorer> =
+    LazyLock::new(|| Scorer::new(structure::MEASURES.to_vec()));
 
 /// Runs `measure` on both graphs at `level`, with what `inspect` finds of each as it was given.
 #[inline]
 fn at_level<P: Send, R: Send>(
     graphs: [&Bound<PyAny>; 2],
-    level: &str,
+    level: Level,
     inspect: impl Fn(&Graph) -> Result<P> + Sync,
     measure: impl FnOnce(&Graph, &Graph, [P; 2]) -> Result<R> + Send,
 ) -> PyResult<R> {
-    let level = graph::level(level)?;
     Signature::NATIVE.call(
         graphs,
         None,
         |cost| cost_at(level, cost),
         |_, graph| Ok((inspect(graph)?, graph.changed_at(level)?.map(Box::new))),
         |given, [(first, truth), (second, estimate)]| {
-            measure(
-                truth.as_deref().unwrap_or(given[0]),
-                estimate.as_deref().unwrap_or(given[1]),
-                [first, second],
-            )
+            let truth = truth.as_deref().unwrap_or(given[0]);
+            measure(truth, estimate.as_deref().unwrap_or(given[1]), [first, second])
         },
     )
 }
 
-/// The SHD, and how much of it is reversals.
-#[pyfunction]
-pub fn shd(truth: &Bound<PyAny>, estimate: &Bound<PyAny>, level: &str) -> PyResult<(u64, u64)> {
-    at_level(
-        [truth, estimate],
-        level,
-        |_| Ok(()),
-        |truth, estimate, _| {
-            let counts = MarkCounts::new(&PairTable::new(truth, estimate)?);
-            Ok((counts.shd(), counts.reversed))
-        },
-    )
+#[pyfunction(signature = (truth, estimate, /, *, level, reversal_cost))]
+pub fn shd(
+    truth: &Bound<PyAny>,
+    estimate: &Bound<PyAny>,
+    level: Choice<Level>,
+    reversal_cost: u64,
+) -> PyResult<u64> {
+    let measure = |truth: &_, estimate: &_, _| {
+        PairTable::new(truth, estimate).map(|table| structure::shd(&table, reversal_cost))
+    };
+    Ok(at_level([truth, estimate], level.0, |_| Ok(()), measure)?.try_into()?)
 }
 
-#[pyfunction]
-pub fn compare_graphs(truth: &Bound<PyAny>, estimate: &Bound<PyAny>, level: &str) -> PyResult<Row> {
-    at_level([truth, estimate], level, Graph::kind, |truth, estimate, kinds| {
-        Ok(row(kinds, &MarkCounts::new(&PairTable::new(truth, estimate)?)))
-    })
+#[pyfunction(signature = (truth, estimate, /, *, level))]
+pub fn compare_graphs<'py>(
+    truth: &Bound<'py, PyAny>,
+    estimate: &Bound<PyAny>,
+    level: Choice<Level>,
+) -> PyResult<Bound<'py, PyDict>> {
+    let rows = at_level([truth, estimate], level.0, Graph::kind, |truth, estimate, kinds| {
+        Rows::one(EVERY_MEASURE.measures.iter().map(Measure::heading).collect(), |mut row| {
+            let table = PairTable::new(truth, estimate);
+            table.map(|table| EVERY_MEASURE.write(level.0, kinds, &table, &mut row))
+        })
+    })?;
+    record(truth.py(), &rows)
 }
 
-/// How many are in the truth, in the estimate, and in both.
-#[pyfunction]
-pub fn v_structures(truth: &Bound<PyAny>, estimate: &Bound<PyAny>) -> PyResult<[u64; 3]> {
-    Signature::NATIVE.call_directly(
-        [truth, estimate],
-        None,
-        |cost| 16 * cost,
-        structure::v_structures,
-    )
+#[pyfunction(signature = (truth, estimate, /))]
+pub fn v_structures<'py>(
+    truth: &Bound<'py, PyAny>,
+    estimate: &Bound<PyAny>,
+) -> PyResult<Bound<'py, PyDict>> {
+    let (graphs, cost) = ([truth, estimate], |cost| 16 * cost);
+    let found = Signature::NATIVE.call_directly(graphs, None, cost, structure::v_structures)?;
+    named(truth.py(), [("tp", found.tp), ("fp", found.fp), ("fn", found.fn_)])
 }
 
-/// Five numbers for each pair; see `structure::edge_diff`.
-#[pyfunction]
+#[pyfunction(signature = (truth, estimate, /, *, level))]
 pub fn edge_diff<'py>(
     truth: &Bound<'py, PyAny>,
-    estimate: &Bound<'py, PyAny>,
-    level: &str,
+    estimate: &Bound<PyAny>,
+    level: Choice<Level>,
 ) -> PyResult<Bound<'py, PyArray1<u32>>> {
-    let rows = at_level(
-        [truth, estimate],
-        level,
-        |_| Ok(()),
-        |truth, estimate, _| structure::edge_diff(truth, estimate),
-    )?;
+    let measure = |truth: &_, estimate: &_, _| structure::edge_diff(truth, estimate);
+    let rows = at_level([truth, estimate], level.0, |_| Ok(()), measure)?;
     Ok(PyArray1::from_vec(truth.py(), rows.into_flattened()))
 }
 
-fn formula(index: usize) -> PyResult<fn([f64; 4]) -> f64> {
-    RATES.get(index).copied().ok_or_else(|| PyValueError::new_err("there is no such rate"))
+#[pyfunction(signature = (rate, /, *, tp, tn, fp, r#fn))]
+pub fn rate(rate: Choice<Rate>, tp: f64, tn: f64, fp: f64, r#fn: f64) -> f64 {
+    rate.0.of([tp, tn, fp, r#fn])
 }
 
-/// `index` is into `RATES`.
-#[pyfunction]
-#[pyo3(signature = (index, tp, tn, fp, r#fn))]
-pub fn rate(index: usize, tp: f64, tn: f64, fp: f64, r#fn: f64) -> PyResult<f64> {
-    Ok(formula(index)?([tp, tn, fp, r#fn]))
-}
-
-/// The rate for each row of tp, tn, fp and fn.
-#[pyfunction]
+#[pyfunction(signature = (rate, /, *, tp, tn, fp, r#fn))]
 pub fn rate_column<'py>(
-    index: usize,
-    counts: PyReadonlyArray2<'py, i64>,
+    rate: Choice<Rate>,
+    tp: PyReadonlyArray1<'py, f64>,
+    tn: PyReadonlyArray1<f64>,
+    fp: PyReadonlyArray1<f64>,
+    r#fn: PyReadonlyArray1<f64>,
 ) -> PyResult<Bound<'py, PyArray1<f64>>> {
-    let (formula, rows) = (formula(index)?, counts.as_array());
-    let of_row = |row: ndarray::ArrayView1<i64>| {
-        formula(std::array::from_fn(|at| row.get(at).map_or(f64::NAN, |&count| count as f64)))
-    };
-    Ok(PyArray1::from_iter(counts.py(), rows.rows().into_iter().map(of_row)))
+    let columns = [tp.as_slice()?, tn.as_slice()?, fp.as_slice()?, r#fn.as_slice()?];
+    let rows = 0..columns.iter().map(|column| column.len()).min().unwrap_or(0);
+    Ok(PyArray1::from_iter(tp.py(), rows.map(|row| rate.0.of(columns.map(|column| column[row])))))
 }

@@ -4,11 +4,13 @@ mod aid;
 mod bounds;
 mod field;
 mod lanes;
+mod measures;
 mod orientations;
 mod walks;
 
-pub use aid::{Adjustment, aid};
+pub use aid::aid;
 pub use bounds::sid_bounds;
+pub use measures::{Distance, MEASURES};
 
 use crate::graph::Cpdag;
 

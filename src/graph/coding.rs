@@ -1,12 +1,16 @@
-//! What the numbers in a matrix mean. Each cell falls in a class (0 for zero, then 1 to 3), and a
-//! pair's edge is a function of the classes of its two cells.
+//! What the numbers in a matrix mean. One table serves reading and writing.
+//!
+//! To read, each cell falls in a class (0 for zero, then 1 to 3), and a pair's edge is a function
+//! of the classes of its two cells.
 
-use super::{Edge, Mark};
+use super::edge::Edge;
+use super::edge::Mark::{Arrow, Circle, Tail};
+use std::sync::LazyLock;
+use strum::{IntoStaticStr, VariantArray};
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub enum Coding {
-    /// Weights, unless the cells could be endpoint codes.
-    Unstated,
     Weights,
     Notears,
     Gadjid,
@@ -15,31 +19,50 @@ pub enum Coding {
     PcalgPag,
 }
 
-#[derive(Clone, Copy)]
-pub struct Reading {
-    pub coding: Coding,
-    /// Weights at or below this magnitude are no edge.
-    pub threshold: f64,
-    /// Whether the cell [a, b] means what the coding says of [b, a].
-    pub transposed: bool,
-    /// Whether two opposite arcs stay two arcs, rather than one undirected edge.
-    pub two_cycles: bool,
+/// An edge from a to b, with the cells [a, b] and [b, a].
+type Spelling = (Edge, [i8; 2]);
+
+const ARC: Spelling = (Edge::FORWARD, [1, 0]);
+const TWO_ARCS: Spelling = (Edge::TWO_CYCLE, [1, 1]);
+
+/// From the codes of a tail, an arrowhead and a circle, and which cell has the mark at a.
+const fn by_marks([tail, arrow, circle]: [i8; 3], at_a: usize) -> [Spelling; 9] {
+    let marks = [(Tail, tail), (Arrow, arrow), (Circle, circle)];
+    let (mut table, mut index) = ([ARC; 9], 0);
+    while index < 9 {
+        let ends = [marks[index / 3], marks[index % 3]];
+        table[index] = (Edge::new(ends[0].0, ends[1].0), [ends[at_a].1, ends[1 - at_a].1]);
+        index += 1;
+    }
+    table
 }
 
-/// The edge for `4 * class([a, b]) + class([b, a])`; `None` where the coding forbids the two.
-pub type Decoder = [Option<Edge>; 16];
-
 impl Coding {
-    /// The values of classes 1, 2 and 3. Empty for weights, where any edge is class 1.
-    pub fn codes(self) -> &'static [f64] {
+    /// Every spelling is read, either way round, and an edge's first one is written.
+    fn table(self) -> &'static [Spelling] {
+        const LINE: Edge = Edge::UNDIRECTED;
         match self {
-            Self::Unstated | Self::Weights => &[],
-            Self::Notears => &[1.0, -1.0],
-            Self::Gadjid => &[1.0, 2.0],
-            Self::CausalLearn => &[1.0, -1.0, 2.0],
-            Self::PcalgCpdag => &[1.0],
-            Self::PcalgPag => &[1.0, 2.0, 3.0],
+            Self::Weights => &[ARC, (LINE, [1, 1]), TWO_ARCS],
+            Self::Notears => &[ARC, (LINE, [-1, 0]), TWO_ARCS],
+            Self::Gadjid => &[ARC, (LINE, [2, 2]), (LINE, [2, 0]), TWO_ARCS],
+            Self::CausalLearn => const { &by_marks([-1, 1, 2], 0) },
+            Self::PcalgCpdag => &[(Edge::FORWARD, [0, 1]), (LINE, [1, 1])],
+            Self::PcalgPag => const { &by_marks([3, 2, 1], 1) },
         }
+    }
+
+    /// The cells [a, b] and [b, a] of an edge from a to b, if the coding can hold it.
+    pub fn encode(self, edge: Edge) -> Option<[i8; 2]> {
+        self.table().iter().find_map(|&(spelled, [cell, mirror])| match spelled {
+            _ if spelled == edge => Some([cell, mirror]),
+            _ => (spelled.flipped() == edge).then_some([mirror, cell]),
+        })
+    }
+
+    /// The values of classes 1, 2 and 3. Empty for weights, where any edge is class 1.
+    #[inline]
+    pub fn codes(self) -> &'static [f64] {
+        &DERIVED[self as usize].0
     }
 
     /// Why `value` is not one of the codes.
@@ -69,48 +92,111 @@ impl Coding {
             _ => "in this coding an edge has a mark in both of its cells",
         }
     }
+
+    fn derive(self) -> (Vec<f64>, Decoder) {
+        let (mut codes, mut decoder) = (vec![0, 1], [None; 16]);
+        for &(edge, cells) in [(Edge::NONE, [0, 0])].iter().chain(self.table()) {
+            let [cell, mirror] = cells.map(|code| {
+                codes.extend(Some(code).filter(|code| !codes.contains(code)));
+                codes.iter().take_while(|&&known| known != code).count()
+            });
+            decoder[4 * cell + mirror] = Some(edge);
+            decoder[4 * mirror + cell] = Some(edge.flipped());
+        }
+        let count = if self == Self::Weights { 0 } else { codes.len() };
+        (codes.into_iter().take(count).skip(1).map(f64::from).collect(), decoder)
+    }
+}
+
+/// The edge for `4 * class([a, b]) + class([b, a])`; `None` where the coding forbids the two.
+pub type Decoder = [Option<Edge>; 16];
+
+/// Each coding's codes and decoder.
+static DERIVED: LazyLock<Vec<(Vec<f64>, Decoder)>> =
+    LazyLock::new(|| Coding::VARIANTS.iter().map(|coding| coding.derive()).collect());
+
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Direction {
+    RowToColumn,
+    /// The cell [a, b] means what the coding says of [b, a].
+    ColumnToRow,
+}
+
+/// What two opposite arcs are.
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Mutual {
+    Undirected,
+    TwoCycle,
+}
+
+impl Mutual {
+    pub fn edge(self) -> Edge {
+        if self == Self::TwoCycle { Edge::TWO_CYCLE } else { Edge::UNDIRECTED }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Reading {
+    /// Without one the cells are weights, unless they could be endpoint codes.
+    pub coding: Option<Coding>,
+    /// Weights at or below this magnitude are no edge.
+    pub threshold: f64,
+    pub direction: Direction,
+    pub mutual: Mutual,
 }
 
 impl Reading {
-    pub const fn of(coding: Coding) -> Self {
-        Self { coding, threshold: 0.0, transposed: false, two_cycles: false }
+    pub const UNSTATED: Self = Self {
+        coding: None,
+        threshold: 0.0,
+        direction: Direction::RowToColumn,
+        mutual: Mutual::Undirected,
+    };
+    pub const WEIGHTS: Self = Self::of(Coding::Weights, Mutual::Undirected);
+
+    pub const fn of(coding: Coding, mutual: Mutual) -> Self {
+        Self { coding: Some(coding), mutual, ..Self::UNSTATED }
+    }
+
+    #[inline]
+    pub fn coding(&self) -> Coding {
+        self.coding.unwrap_or(Coding::Weights)
     }
 
     #[inline]
     pub fn decoder(&self) -> Decoder {
-        use Mark::{Arrow, Circle, Tail};
-        let mut table = [None; 16];
-        table[0] = Some(Edge::NONE);
-        let mut set = |cell: usize, mirror: usize, edge: Edge| {
-            let edge = if self.transposed { edge.flipped() } else { edge };
-            table[4 * cell + mirror] = Some(edge);
-            table[4 * mirror + cell] = Some(edge.flipped());
-        };
-        match self.coding {
-            Coding::CausalLearn | Coding::PcalgPag => {
-                for (cell, mirror) in (0..9).map(|pair| (pair / 3, pair % 3)) {
-                    // causal-learn's cell is the mark at its row; pcalg's, the mark at its column.
-                    let edge = if self.coding == Coding::CausalLearn {
-                        Edge::new([Arrow, Tail, Circle][cell], [Arrow, Tail, Circle][mirror])
-                    } else {
-                        Edge::new([Circle, Arrow, Tail][mirror], [Circle, Arrow, Tail][cell])
-                    };
-                    set(cell + 1, mirror + 1, edge);
-                }
-            }
-            coding => {
-                set(
-                    1,
-                    0,
-                    if coding == Coding::PcalgCpdag { Edge::BACKWARD } else { Edge::FORWARD },
-                );
-                set(1, 1, if self.two_cycles { Edge::TWO_CYCLE } else { Edge::UNDIRECTED });
-                set(2, 0, Edge::UNDIRECTED);
-                if coding == Coding::Gadjid {
-                    set(2, 2, Edge::UNDIRECTED);
-                }
-            }
+        let mut decoder = DERIVED[self.coding() as usize].1;
+        // Where a lone 1 is an arc, two that face each other are two arcs.
+        if decoder[4].is_some() {
+            decoder[5] = Some(self.mutual.edge());
         }
-        table
+        match self.direction {
+            Direction::RowToColumn => decoder,
+            Direction::ColumnToRow => decoder.map(|edge| edge.map(Edge::flipped)),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_coding_writes_it_reads_back() {
+        for (&coding, edge) in Coding::VARIANTS
+            .iter()
+            .flat_map(|coding| (1..Edge::COUNT).map(move |index| (coding, Edge::from_index(index))))
+        {
+            let Some(cells) = coding.encode(edge) else { continue };
+            let [cell, mirror] = cells.map(|code| {
+                let place = coding.codes().iter().position(|&known| known == f64::from(code));
+                place.map_or(code as usize, |place| place + 1)
+            });
+            let mutual =
+                if edge == Edge::TWO_CYCLE { Mutual::TwoCycle } else { Mutual::Undirected };
+            assert_eq!(Reading::of(coding, mutual).decoder()[4 * cell + mirror], Some(edge));
+        }
     }
 }

@@ -30,9 +30,7 @@ impl Cpdag {
     pub fn new_dag(graph: &Graph, argument: &str) -> Result<Self> {
         let pdag = Pdag::new(graph, "a DAG", argument)?;
         if let Some(&(a, b)) = pdag.undirected.first() {
-            return Err(
-                Fault::WrongEdge(a as usize, Edge::UNDIRECTED, b as usize, "a DAG").of(argument)
-            );
+            return Err(Fault::WrongEdge((a as usize, "---", b as usize), "a DAG").of(argument));
         }
         Self::from_pdag(pdag, argument)
     }
@@ -137,9 +135,11 @@ impl Cpdag {
                     _ => continue,
                 };
                 let (tail, head) = (self.nodes[tail as usize], self.nodes[head]);
-                return Err(
-                    Fault::NotCompleted(tail as usize, edge, head as usize, why).of(argument)
-                );
+                return Err(Fault::NotCompleted(
+                    (tail as usize, edge.symbol(), head as usize),
+                    why,
+                )
+                .of(argument));
             }
         }
         Ok(())
@@ -195,13 +195,8 @@ fn order_components(pdag: &Pdag, topological: &[u32], argument: &str) -> Result<
                 || own.iter().any(|&parent| parent_of[parent as usize] != first)
             {
                 let why = "cannot be undirected in a CPDAG, as its ends have different parents";
-                return Err(Fault::NotCompleted(
-                    neighbour as usize,
-                    Edge::UNDIRECTED,
-                    node as usize,
-                    why,
-                )
-                .of(argument));
+                let edge = (neighbour as usize, "---", node as usize);
+                return Err(Fault::NotCompleted(edge, why).of(argument));
             }
             order.push(node);
             for &next in siblings.of(node as usize) {

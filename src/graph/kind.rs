@@ -4,8 +4,10 @@ use super::pdag::Pdag;
 use super::{Cpdag, Edge, Graph, Storage};
 use crate::error::{Error, Fault, Result};
 use std::borrow::Cow;
+use strum::{IntoStaticStr, VariantArray, VariantNames};
 
-#[derive(Clone, Copy, PartialEq, Eq, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, IntoStaticStr, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub enum Kind {
     Dag,
     /// With at least one undirected edge.
@@ -22,12 +24,8 @@ pub enum Kind {
     Pag,
 }
 
-impl Kind {
-    pub const NAMES: [&'static str; 7] =
-        ["dag", "cpdag", "pdag", "undirected", "cyclic", "bidirected", "pag"];
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, IntoStaticStr, VariantArray, VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub enum Level {
     Graph,
     Cpdag,

@@ -9,10 +9,11 @@ mod pairs;
 mod pdag;
 mod planes;
 mod read;
+mod write;
 
-pub use coding::{Coding, Reading};
+pub use coding::{Coding, Direction, Mutual, Reading};
 pub use cpdag::Cpdag;
-pub use edge::{Edge, Mark};
+pub use edge::Edge;
 pub use kind::{Kind, Level};
 pub use pairs::Pairs;
 pub use planes::Planes;

@@ -33,7 +33,7 @@ impl Pdag {
                 } else if fault.is_none() {
                     fault = Some(match edge {
                         Edge::TWO_CYCLE => Fault::Cycle(vec![low, high]),
-                        _ => Fault::WrongEdge(low, edge, high, wanted),
+                        _ => Fault::WrongEdge((low, edge.symbol(), high), wanted),
                     });
                 }
             },

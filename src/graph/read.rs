@@ -1,6 +1,6 @@
 //! Edge extraction: from a dense matrix, a sparse matrix or a list of edges to a graph.
 
-use super::{Coding, Edge, Graph, Pairs, Planes, Reading, Storage};
+use super::{Coding, Edge, Graph, Mutual, Pairs, Planes, Reading, Storage};
 use crate::error::{Cell, Error, Fault, Result, check_limit};
 use crate::matrix::{Bits, Dense, MAX_DENSE_NODES, MAX_NODES, Matrix, Packed, Sparse};
 use crate::runtime::memory;
@@ -17,7 +17,7 @@ impl Graph {
 
     fn read_dense(dense: &Dense, reading: &Reading, argument: &str) -> Result<Self> {
         let Packed { bits, count, binary } = dense.pack(reading.threshold, argument)?;
-        if reading.coding == Coding::Unstated && !binary {
+        if reading.coding.is_none() && !binary {
             let mut code = None;
             let mut has_weight = |bits: &Bits| {
                 bits.try_for_each(|row, column| {
@@ -32,10 +32,10 @@ impl Graph {
             }
         }
         let mut planes = Planes { any: bits, count, higher: None, decoder: reading.decoder() };
-        if !binary && !reading.coding.codes().is_empty() {
+        if !binary && !reading.coding().codes().is_empty() {
             let mut higher = Box::new([planes.any.cleared()?, planes.any.cleared()?]);
             let failure = planes.any.try_for_each(|row, column| {
-                match class_of((row, column, dense.get(row, column)), reading.coding) {
+                match class_of((row, column, dense.get(row, column)), reading.coding()) {
                     Ok(1) => {}
                     Ok(class) => higher[class - 2].set(row, column),
                     Err(fault) => return Break(fault),
@@ -70,12 +70,7 @@ impl Graph {
 
     /// From the cells that are edges; a mutual pair is undirected.
     pub fn from_bits(any: Bits, count: usize) -> Self {
-        Self::from_planes(Planes {
-            any,
-            count,
-            higher: None,
-            decoder: Reading::of(Coding::Weights).decoder(),
-        })
+        Self::from_planes(Planes { any, count, higher: None, decoder: Reading::WEIGHTS.decoder() })
     }
 
     fn read_sparse(sparse: &Sparse, reading: &Reading, argument: &str) -> Result<Self> {
@@ -92,17 +87,17 @@ impl Graph {
         }
         let mut code = None;
         let binary = sparse.rows.items().iter().all(|&(_, value)| value == 1.0);
-        if reading.coding == Coding::Unstated
+        if reading.coding.is_none()
             && !binary
             && sparse.cells().try_for_each(|cell| watch_for_codes(cell, &mut code)).is_continue()
             && let Some(cell) = code
         {
             return Err(Fault::UnstatedCoding(cell).of(argument));
         }
-        if !binary && !reading.coding.codes().is_empty() {
+        if !binary && !reading.coding().codes().is_empty() {
             sparse
                 .cells()
-                .try_for_each(|cell| class_of(cell, reading.coding).map(drop))
+                .try_for_each(|cell| class_of(cell, reading.coding()).map(drop))
                 .map_err(|fault| fault.of(argument))?;
         }
         Self::from_cells(sparse, reading, |(_, _, value)| value.abs() > reading.threshold, argument)
@@ -116,7 +111,7 @@ impl Graph {
         argument: &str,
     ) -> Result<Self> {
         let decoder = reading.decoder();
-        let class = |cell| class_of(cell, reading.coding).unwrap_or(1);
+        let class = |cell| class_of(cell, reading.coding()).unwrap_or(1);
         let decode = |low, high, classes: usize| {
             decoder[classes]
                 .ok_or_else(|| clashing(&Matrix::Sparse(sparse), low, high, reading, argument))
@@ -139,14 +134,14 @@ impl Graph {
     }
 
     /// From edges `first[k]`, `marks[k]`, `second[k]`, whose nodes are below `size` and whose marks
-    /// are indices of edges. Mark 0 is a bare arc: with its reverse it is one undirected edge,
-    /// unless `two_cycles`. Repeats are harmless.
+    /// are indices of edges. Mark 0 is a bare arc: with its reverse it is what `mutual` says.
+    /// Repeats are harmless.
     pub fn from_edges(
         size: usize,
         first: &[u32],
         second: &[u32],
         marks: &[u8],
-        two_cycles: bool,
+        mutual: Mutual,
         argument: &str,
     ) -> Result<Self> {
         const BARE: u32 = 0b11 << Edge::COUNT;
@@ -169,9 +164,8 @@ impl Graph {
         });
         let tag_of = |edge: Edge| 1_u32 << edge.index();
         let pairs = Pairs::from_tags(size, records, |low, high, tags| {
-            let mutual = if two_cycles { Edge::TWO_CYCLE } else { Edge::UNDIRECTED };
-            let bare =
-                [Edge::NONE, Edge::FORWARD, Edge::BACKWARD, mutual][(tags >> Edge::COUNT) as usize];
+            let bare = [Edge::NONE, Edge::FORWARD, Edge::BACKWARD, mutual.edge()]
+                [(tags >> Edge::COUNT) as usize];
             match (tags & !BARE | tag_of(bare)) & !tag_of(Edge::NONE) {
                 tags if tags.is_power_of_two() => Ok(Edge::from_index(tags.ilog2() as usize)),
                 tags if tags == tag_of(Edge::FORWARD) | tag_of(Edge::BACKWARD) => {
@@ -211,5 +205,6 @@ fn clashing(
     argument: &str,
 ) -> Error {
     let cell = (row, column, matrix.get(row, column));
-    Fault::ClashingCodes(cell, matrix.get(column, row), reading.coding.explain_pairs()).of(argument)
+    Fault::ClashingCodes(cell, matrix.get(column, row), reading.coding().explain_pairs())
+        .of(argument)
 }

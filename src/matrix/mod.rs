@@ -10,7 +10,7 @@ pub use bits::Bits;
 pub use dense::{Dense, Number};
 pub use lists::Lists;
 pub use pack::Packed;
-pub use sparse::Sparse;
+pub use sparse::{Layout, Sparse};
 
 /// The side of the largest dense matrix: 10¹⁰ cells.
 pub const MAX_DENSE_NODES: usize = 100_000;

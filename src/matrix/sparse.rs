@@ -4,6 +4,15 @@ use super::{Dense, Lists, MAX_NODES, Packed};
 use crate::error::{Fault, Result, check_limit};
 use crate::runtime::memory;
 
+/// SciPy's names. For `Csr` and `Csc` the major indices are `indptr`; for `Coo`, the rows.
+#[derive(Clone, Copy, PartialEq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Layout {
+    Coo,
+    Csr,
+    Csc,
+}
+
 /// Invariant: each row's columns ascend, and every value is finite and not zero.
 #[derive(Clone)]
 pub struct Sparse {
@@ -11,6 +20,22 @@ pub struct Sparse {
 }
 
 impl Sparse {
+    pub fn new(
+        size: usize,
+        layout: Layout,
+        [major, minor]: [&[i64]; 2],
+        values: &[f64],
+        argument: &str,
+    ) -> Result<Self> {
+        if layout == Layout::Coo {
+            return Self::from_entries(size, major, minor, values, argument);
+        }
+        let major = &Self::expand_starts(size, major, minor.len().min(values.len()), argument)?[..];
+        let (minor, values) = (&minor[..major.len()], &values[..major.len()]);
+        let (rows, columns) = if layout == Layout::Csc { (minor, major) } else { (major, minor) };
+        Self::from_entries(size, rows, columns, values, argument)
+    }
+
     /// From one row, column and value for each entry. Duplicates add up, as in SciPy.
     pub fn from_entries(
         size: usize,
@@ -47,7 +72,7 @@ impl Sparse {
     }
 
     /// The line of each entry of a CSR or CSC matrix, from its `indptr`.
-    pub fn expand_starts(
+    fn expand_starts(
         size: usize,
         starts: &[i64],
         stored: usize,

@@ -7,7 +7,7 @@
 use super::difference::{Difference, Entries};
 use super::factor::{Determinant, Factor, Inverse, gather};
 use super::linalg::WIDTH;
-use super::operand::Operand;
+use super::prepared::Prepared;
 use crate::error::Result;
 use crate::matrix::Sparse;
 use crate::runtime::{interrupt::checkpoint, memory::Floats, parallel, simd};
@@ -26,7 +26,7 @@ pub struct Product<'a> {
 }
 
 impl<'a> Product<'a> {
-    pub fn new(truth: &Operand, factor: &'a Factor, difference: &'a Difference) -> Result<Self> {
+    pub fn new(truth: &Prepared, factor: &'a Factor, difference: &'a Difference) -> Result<Self> {
         let mut product = Self { factor, difference, trace: 0.0, squares: 0.0 };
         if difference.magnitude() == 0.0 {
             return Ok(product);
@@ -34,7 +34,7 @@ impl<'a> Product<'a> {
         // The choice ignores whether the inverse is at hand, so a prepared truth gives the same bits.
         let parts = match &difference.entries {
             Entries::Sparse(columns)
-                if truth.arrived_dense && factor.prefers_inverse(columns.count()) =>
+                if truth.operand.arrived_dense && factor.prefers_inverse(columns.count()) =>
             {
                 let inverse = match truth.inverse.get() {
                     Some(inverse) => inverse,

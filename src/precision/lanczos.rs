@@ -155,3 +155,39 @@ impl Lanczos {
         vector[vector.len() - 1] / vector.iter().map(|entry| entry * entry).sum::<f64>().sqrt()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Whether it converged on the diagonal matrix `values`, and its estimate.
+    fn top(values: &[f64], steps: usize) -> (bool, f64) {
+        let mut lanczos = Lanczos::new(values.len()).unwrap();
+        let converged = lanczos.run(steps, |vector, image| {
+            (0..values.len()).for_each(|at| image[at] = values[at] * vector[at]);
+            Ok(())
+        });
+        (converged.unwrap(), lanczos.top)
+    }
+
+    #[test]
+    fn a_separate_top_eigenvalue_is_found_in_a_few_steps() {
+        let values =
+            Vec::from_iter((0..500).map(|at| if at == 77 { 3.0 } else { at as f64 / 500.0 }));
+        let (converged, found) = top(&values, 40);
+        assert!(converged && (found - 3.0).abs() < 1e-12);
+    }
+
+    #[test]
+    fn a_multiple_of_the_identity_converges() {
+        let (converged, found) = top(&[2.5; 64], 8);
+        assert!(converged && (found - 2.5).abs() < 1e-13);
+    }
+
+    #[test]
+    fn a_crowded_top_is_approached_from_below_and_not_called_converged() {
+        let values = Vec::from_iter((0..5000).map(|at| (at as f64 / 5000.0).cos()));
+        let (converged, found) = top(&values, 30);
+        assert!(!converged && (0.99..=1.0).contains(&found));
+    }
+}

@@ -285,11 +285,7 @@ pub fn fill_reducing_order(pattern: &Lists<(u32, f64)>) -> Result<(Vec<u32>, f64
         );
         counts.ok().map(|counts| (order, counts.n_div))
     })?;
-    ordered.ok_or(Error::OutOfMemory {
-        what: "the factorisation",
-        bytes: scratch.size_bytes(),
-        advice: "",
-    })
+    ordered.ok_or(Error::out_of_memory("the factorisation", scratch.size_bytes()))
 }
 
 /// From each node's lower neighbours: its parent in the elimination tree (negative for a root),

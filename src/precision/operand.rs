@@ -1,10 +1,8 @@
-//! One precision matrix, checked, with whatever has been worked out about it so far.
+//! One precision matrix, checked, in the form that suits its pattern.
 
-use super::factor::{Factored, Inverse};
 use crate::error::Result;
 use crate::matrix::{Dense, Matrix, Packed, Sparse};
 use std::borrow::Cow;
-use std::sync::OnceLock;
 
 /// Up to this size, dense methods win whatever the pattern.
 const ALWAYS_DENSE: usize = 64;
@@ -25,8 +23,6 @@ pub struct Operand<'a> {
     pub diagonal: Vec<f64>,
     /// Only then may a d × d workspace be taken for granted.
     pub arrived_dense: bool,
-    pub(super) factor: OnceLock<Factored>,
-    pub(super) inverse: OnceLock<Inverse>,
 }
 
 impl<'a> Operand<'a> {
@@ -50,17 +46,11 @@ impl<'a> Operand<'a> {
             cells,
             diagonal: (0..size).map(|node| matrix.get(node, node)).collect(),
             arrived_dense: matches!(matrix, Matrix::Dense(_)),
-            factor: OnceLock::new(),
-            inverse: OnceLock::new(),
         })
     }
 
     pub fn size(&self) -> usize {
         self.diagonal.len()
-    }
-
-    pub fn is_factored(&self) -> bool {
-        self.factor.get().is_some()
     }
 
     pub fn is_sparse(&self) -> bool {

@@ -1,58 +1,27 @@
 //! How well the magnitudes of scores rank the true edges first.
-//!
-//! AUROC is the chance that an edge outranks a non-edge, ties counting a half. Average precision
-//! is the mean, over the edges, of the precision among the candidates ranked at least as high.
 
+mod curve;
+mod measures;
 mod slots;
+
+pub use curve::Curve;
+pub use measures::MEASURES;
 
 use crate::error::{Result, check_sizes};
 use crate::graph::{Edge, Graph};
 use crate::matrix::{Dense, Matrix, Sparse};
 use crate::runtime::{memory, parallel};
-use slots::{Cuts, Slot};
+use slots::{Cuts, Keys, Slot};
 
 const TILE: usize = 64;
 
-pub struct Ranking {
-    pub directed: bool,
-    pub auroc: f64,
-    pub average_precision: f64,
-    pub prevalence: f64,
-    pub best_f1: f64,
-    pub best_threshold: f64,
-    /// The corners of the curve, from nothing chosen to everything: the candidates that rank
-    /// strictly above `thresholds[k]` are `tp[k]` edges and `fp[k]` others.
-    pub thresholds: Vec<f64>,
-    pub tp: Vec<i64>,
-    pub fp: Vec<i64>,
-}
-
-/// Turns a score into an integer that is greater the more it suggests an edge.
-#[derive(Clone, Copy)]
-struct Keys {
-    flip: u64,
-}
-
-impl Keys {
-    const MAGNITUDE: u64 = u64::MAX >> 1;
-
-    #[inline(always)]
-    fn of(self, score: f64) -> u64 {
-        score.to_bits() & Self::MAGNITUDE ^ self.flip
-    }
-
-    fn magnitude(self, key: u64) -> f64 {
-        f64::from_bits(key ^ self.flip)
-    }
-}
-
 /// With `directed` unset, pairs are unordered if every true edge is undirected.
-pub fn compare(
+pub fn curve(
     truth: &Graph,
     scores: &Matrix,
     directed: Option<bool>,
     higher_is_edge: bool,
-) -> Result<Ranking> {
+) -> Result<Curve> {
     check_sizes(("truth", truth.size()), ("scores", scores.size()))?;
     if let Matrix::Dense(dense) = scores {
         dense.pack(0.0, "scores")?;
@@ -85,7 +54,7 @@ pub fn compare(
     let candidates = size * size.saturating_sub(1) / if directed { 1 } else { 2 };
     let zeros = candidates - slots.iter().map(|slot| slot.count).sum::<u64>();
     slots[cuts.slot_of_zero()].merge(Slot { count: zeros, top: keys.of(0.0) });
-    Ok(summarise(&slots, &cuts, keys, directed))
+    Ok(Curve::new(&slots, &cuts, keys, directed))
 }
 
 fn count_dense(scores: &Dense, directed: bool, keys: Keys, cuts: &Cuts) -> Result<Vec<Slot>> {
@@ -155,37 +124,4 @@ fn count_sparse(scores: &Sparse, directed: bool, keys: Keys, cuts: &Cuts) -> Vec
     }
     cuts.count(&found, &mut slots);
     slots
-}
-
-fn summarise(slots: &[Slot], cuts: &Cuts, keys: Keys, directed: bool) -> Ranking {
-    let edges = cuts.total() as f64;
-    let (mut thresholds, mut tp, mut fp) = (Vec::new(), vec![0], vec![0]);
-    let (mut hits, mut misses) = (0, 0);
-    let (mut area, mut precision_sum, mut best) = (0.0, 0.0, (f64::NAN, 0));
-    for (index, slot) in slots.iter().enumerate().rev().filter(|(_, slot)| slot.count > 0) {
-        let new_hits = cuts.edges_in(index);
-        let new_misses = slot.count - new_hits;
-        area += new_misses as f64 * (hits as f64 + new_hits as f64 / 2.0);
-        (hits, misses) = (hits + new_hits, misses + new_misses);
-        precision_sum += new_hits as f64 * (hits as f64 / (hits + misses) as f64);
-        let f1 = 2.0 * hits as f64 / ((hits + misses) as f64 + edges);
-        if best.0.is_nan() || f1 > best.0 {
-            best = (f1, if hits > 0 { tp.len() } else { 0 });
-        }
-        thresholds.push(keys.magnitude(slot.top));
-        tp.push(hits as i64);
-        fp.push(misses as i64);
-    }
-    thresholds.push(if keys.flip == 0 { f64::NEG_INFINITY } else { f64::INFINITY });
-    Ranking {
-        directed,
-        auroc: (area / (edges * misses as f64)).clamp(0.0, 1.0),
-        average_precision: precision_sum / edges,
-        prevalence: edges / (hits + misses) as f64,
-        best_f1: best.0,
-        best_threshold: thresholds[best.1],
-        thresholds,
-        tp,
-        fp,
-    }
 }

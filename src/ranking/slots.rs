@@ -3,6 +3,25 @@
 
 use crate::runtime::simd::{self, set_bits};
 
+/// Turns a score into an integer that is greater the more it suggests an edge.
+#[derive(Clone, Copy)]
+pub struct Keys {
+    pub flip: u64,
+}
+
+impl Keys {
+    pub const MAGNITUDE: u64 = u64::MAX >> 1;
+
+    #[inline(always)]
+    pub fn of(self, score: f64) -> u64 {
+        score.to_bits() & Self::MAGNITUDE ^ self.flip
+    }
+
+    pub fn magnitude(self, key: u64) -> f64 {
+        f64::from_bits(key ^ self.flip)
+    }
+}
+
 /// Slot 2k + 1 holds the keys equal to cut k, and slot 2k those between it and the cut below.
 #[derive(Clone, Copy, Default)]
 pub struct Slot {

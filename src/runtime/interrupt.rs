@@ -67,7 +67,7 @@ pub fn abandonable<R: Send + 'static>(
     if !long {
         return Ok(work());
     }
-    let no_thread = || Error::OutOfMemory { what: "a new thread", bytes: 2 << 20, advice: "" };
+    let no_thread = || Error::out_of_memory("a new thread", 2 << 20);
     let (sender, receiver) = std::sync::mpsc::channel();
     std::thread::Builder::new().spawn(move || sender.send(work())).map_err(|_| no_thread())?;
     loop {

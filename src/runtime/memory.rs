@@ -11,7 +11,11 @@ const MODERATE: usize = 1 << 28;
 /// Fails unless about `bytes` more can be allocated and used.
 #[inline]
 pub fn require(bytes: usize, what: &'static str) -> Result<()> {
-    if bytes < SMALL || is_available(bytes) { Ok(()) } else { Err(exhausted(bytes, what)) }
+    if bytes < SMALL || is_available(bytes) {
+        Ok(())
+    } else {
+        Err(Error::out_of_memory(what, bytes))
+    }
 }
 
 fn is_available(bytes: usize) -> bool {
@@ -22,15 +26,11 @@ fn is_available(bytes: usize) -> bool {
     granted && fits_physically(bytes)
 }
 
-fn exhausted(bytes: usize, what: &'static str) -> Error {
-    Error::OutOfMemory { what, bytes, advice: "" }
-}
-
 /// Pages take memory only once they are written to.
-fn untouched_zeros<T: bytemuck::Zeroable>(length: usize, what: &'static str) -> Result<Vec<T>> {
+pub fn untouched_zeros<T: bytemuck::Zeroable>(length: usize, what: &'static str) -> Result<Vec<T>> {
     let bytes = length.saturating_mul(size_of::<T>());
     let vector = fits_physically(bytes).then(|| bytemuck::try_zeroed_vec(length).ok());
-    vector.flatten().ok_or_else(|| exhausted(bytes, what))
+    vector.flatten().ok_or_else(|| Error::out_of_memory(what, bytes))
 }
 
 pub fn zeros<T: bytemuck::Zeroable>(length: usize, what: &'static str) -> Result<Vec<T>> {

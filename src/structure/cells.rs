@@ -1,6 +1,6 @@
 //! The measures of cdt, NOTEARS and gCastle, which count matrix cells, the diagonal included.
 
-use super::PairTable;
+use super::table::PairTable;
 use crate::graph::Edge;
 
 /// cdt's SHD. With `double` it is the differing cells. Without, it is the pairs with a differing

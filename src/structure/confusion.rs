@@ -9,6 +9,13 @@ pub struct Confusion {
 }
 
 impl Confusion {
+    /// From whether each candidate is in the truth, and whether it is in the estimate.
+    pub fn of<const N: usize>(in_truth: [bool; N], in_estimate: [bool; N]) -> Self {
+        let mut counts = Self::default();
+        (0..N).for_each(|at| counts.add(in_truth[at], in_estimate[at], 1));
+        counts
+    }
+
     #[inline(always)]
     pub fn add(&mut self, in_truth: bool, in_estimate: bool, count: u64) {
         let share = |wanted: (bool, bool)| count * u64::from((in_truth, in_estimate) == wanted);
@@ -21,42 +28,48 @@ impl Confusion {
     pub fn counts(self) -> [u64; 4] {
         [self.tp, self.tn, self.fp, self.fn_]
     }
+
+    /// The share of the candidates that the estimate leaves out.
+    pub fn sparsity(self) -> f64 {
+        (self.tn + self.fn_) as f64 / self.counts().iter().sum::<u64>() as f64
+    }
 }
 
-/// Of `[tp, tn, fp, fn]`, as floats so that products cannot overflow.
-type Rate = fn([f64; 4]) -> f64;
+#[derive(Clone, Copy, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub enum Rate {
+    Tpr,
+    Recall,
+    Fnr,
+    Fpr,
+    Tnr,
+    Precision,
+    Fdr,
+    Npv,
+    #[strum(serialize = "false_omission_rate")]
+    FalseOmission,
+    F1,
+    Mcc,
+}
 
-pub const RATE_NAMES: [&str; 11] = [
-    "tpr",
-    "recall",
-    "fnr",
-    "fpr",
-    "tnr",
-    "precision",
-    "fdr",
-    "npv",
-    "false_omission_rate",
-    "f1",
-    "mcc",
-];
-
-/// In the order of their names.
-pub const RATES: [Rate; 11] = [
-    |[tp, _, _, fn_]| share(tp, fn_),
-    |[tp, _, _, fn_]| share(tp, fn_),
-    |[tp, _, _, fn_]| share(fn_, tp),
-    |[_, tn, fp, _]| share(fp, tn),
-    |[_, tn, fp, _]| share(tn, fp),
-    |[tp, _, fp, _]| share(tp, fp),
-    |[tp, _, fp, _]| share(fp, tp),
-    |[_, tn, _, fn_]| share(tn, fn_),
-    |[_, tn, _, fn_]| share(fn_, tn),
-    |[tp, _, fp, fn_]| share(2.0 * tp, fp + fn_),
-    mcc,
-];
-
-fn share(part: f64, rest: f64) -> f64 {
-    part / (part + rest)
+impl Rate {
+    /// The counts are floats, so that products cannot overflow.
+    #[inline]
+    pub fn of(self, [tp, tn, fp, fn_]: [f64; 4]) -> f64 {
+        let share = |part: f64, rest: f64| part / (part + rest);
+        match self {
+            Self::Tpr | Self::Recall => share(tp, fn_),
+            Self::Fnr => share(fn_, tp),
+            Self::Fpr => share(fp, tn),
+            Self::Tnr => share(tn, fp),
+            Self::Precision => share(tp, fp),
+            Self::Fdr => share(fp, tp),
+            Self::Npv => share(tn, fn_),
+            Self::FalseOmission => share(fn_, tn),
+            Self::F1 => share(2.0 * tp, fp + fn_),
+            Self::Mcc => mcc([tp, tn, fp, fn_]),
+        }
+    }
 }
 
 fn mcc([tp, tn, fp, fn_]: [f64; 4]) -> f64 {

@@ -1,12 +1,12 @@
-//! The native measures, which compare the marks of each pair. SHD is the pairs that are not right.
+//! What became of each pair of nodes. SHD is the pairs that are not right.
 
-use super::{Confusion, PairTable};
+use super::table::PairTable;
 use crate::error::Result;
 use crate::graph::{Edge, Graph};
 use crate::runtime::memory;
 
-/// What became of a pair that has an edge in either graph.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
 pub enum Verdict {
     Right,
     Missing,
@@ -17,10 +17,8 @@ pub enum Verdict {
 }
 
 impl Verdict {
-    pub const NAMES: [&'static str; 5] = ["right", "missing", "extra", "reversed", "other_marks"];
-
     #[inline(always)]
-    fn of(truth: Edge, estimate: Edge) -> Self {
+    pub(super) fn of(truth: Edge, estimate: Edge) -> Self {
         match (truth, estimate) {
             _ if truth == estimate => Self::Right,
             (_, Edge::NONE) => Self::Missing,
@@ -31,48 +29,20 @@ impl Verdict {
     }
 }
 
-#[derive(Clone, Copy, Default)]
-pub struct MarkCounts {
-    pub missing: u64,
-    pub extra: u64,
-    pub reversed: u64,
-    pub other_marks: u64,
-    /// Over the d(d−1)/2 pairs.
-    pub adjacency: Confusion,
-    /// Over the d(d−1) edge ends.
-    pub arrowheads: Confusion,
-    /// Exact matches: wrong marks are one false positive and one false negative.
-    pub edges: Confusion,
+#[inline]
+pub fn shd(table: &PairTable, reversal_cost: u64) -> u128 {
+    let cost = |truth, estimate| match Verdict::of(truth, estimate) {
+        Verdict::Right => 0,
+        Verdict::Reversed => u128::from(reversal_cost),
+        _ => 1,
+    };
+    table.entries().map(|(truth, estimate, count)| cost(truth, estimate) * u128::from(count)).sum()
 }
 
-impl MarkCounts {
-    pub fn new(table: &PairTable) -> Self {
-        let mut counts = Self::default();
-        for (truth, estimate, count) in table.entries() {
-            match Verdict::of(truth, estimate) {
-                Verdict::Right => counts.edges.add(truth.exists(), truth.exists(), count),
-                Verdict::Missing => counts.missing += count,
-                Verdict::Extra => counts.extra += count,
-                Verdict::Reversed => counts.reversed += count,
-                Verdict::OtherMarks => counts.other_marks += count,
-            }
-            counts.adjacency.add(truth.exists(), estimate.exists(), count);
-            for end in 0..2 {
-                counts.arrowheads.add(truth.arrowheads()[end], estimate.arrowheads()[end], count);
-            }
-        }
-        counts.edges.fp = counts.extra + counts.reversed + counts.other_marks;
-        counts.edges.fn_ = counts.missing + counts.reversed + counts.other_marks;
-        counts
-    }
+/// The columns of `edge_diff`: the lower and the higher node, two edges and a verdict, as indices.
+pub const DIFF_COLUMNS: [&str; 5] = ["a", "b", "truth", "estimate", "verdict"];
 
-    pub fn shd(&self) -> u64 {
-        self.missing + self.extra + self.reversed + self.other_marks
-    }
-}
-
-/// A row for each pair with an edge, ascending: the lower node, the higher node, and the indices
-/// of the true edge, the estimated edge and the verdict.
+/// A row for each pair with an edge, ascending.
 pub fn edge_diff(truth: &Graph, estimate: &Graph) -> Result<Vec<[u32; 5]>> {
     let most = truth.edge_bound() + estimate.edge_bound();
     memory::require(20 * most, "the list of differences")?;

@@ -3,11 +3,13 @@
 mod cells;
 mod confusion;
 mod marks;
+mod measures;
 mod table;
 mod v_structures;
 
 pub use cells::{CellCounts, cdt_shd};
-pub use confusion::{Confusion, RATE_NAMES, RATES};
-pub use marks::{MarkCounts, Verdict, edge_diff};
+pub use confusion::{Confusion, Rate};
+pub use marks::{DIFF_COLUMNS, Verdict, edge_diff, shd};
+pub use measures::{MEASURES, Scorer};
 pub use table::PairTable;
 pub use v_structures::v_structures;

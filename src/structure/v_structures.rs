@@ -1,13 +1,14 @@
 //! Unshielded colliders: a *→ c ←* b, with no edge between a and b. They are counted, never
 //! listed, since a node with k parents can have k(k−1)/2 of them.
 
+use super::confusion::Confusion;
 use crate::error::Result;
 use crate::graph::Graph;
 use crate::matrix::Lists;
 use crate::runtime::{memory, parallel};
 
-/// How many the truth has, the estimate has, and both have.
-pub fn v_structures(truth: &Graph, estimate: &Graph) -> Result<[u64; 3]> {
+/// There are no true negatives.
+pub fn v_structures(truth: &Graph, estimate: &Graph) -> Result<Confusion> {
     let size = truth.size();
     memory::require(
         64 * (truth.edge_bound() + estimate.edge_bound()) + 32 * size,
@@ -36,7 +37,9 @@ pub fn v_structures(truth: &Graph, estimate: &Graph) -> Result<[u64; 3]> {
             &sorted(&mut edges.iter().map(|&(a, b, _)| (a, b)))?,
         )
     };
-    Ok([count(in_truth.collect())?, count(in_estimate.collect())?, count(in_both.collect())?])
+    let tp = count(in_both.collect())?;
+    let (fp, fn_) = (count(in_estimate.collect())? - tp, count(in_truth.collect())? - tp);
+    Ok(Confusion { tp, tn: 0, fp, fn_ })
 }
 
 /// `pointing` has the nodes with an arrowhead at each node; `higher`, its higher neighbours.

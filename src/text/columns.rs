@@ -8,7 +8,8 @@ use crate::runtime::{interrupt::checkpoint, memory, parallel};
 const TASK_BYTES: usize = 1 << 19;
 const WHAT: &str = "reading the file";
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
 pub enum Column {
     Name,
     Number,
@@ -174,4 +175,34 @@ fn wrong_field(line: Line, position: usize, field: &str, wanted: &str) -> crate:
         format!("{:?}", field.chars().take(40).collect::<String>())
     };
     line.error(format!("field {position} is {found}; it must be {wanted}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Column::{Ignored, Name, Number};
+    use super::*;
+    use crate::error::Error;
+
+    #[test]
+    fn numbers_are_read_as_people_write_them() {
+        let fields = ["7", "1.0", "-2.5e3", "0,25", "\u{2212}4", "TRUE", "false"];
+        assert_eq!(fields.map(parse_number), [7.0, 1.0, -2500.0, 0.25, -4.0, 1.0, 0.0].map(Some));
+        assert_eq!(["", "NA", "1,2,3", "0x10"].map(parse_number), [None; 4]);
+    }
+
+    #[test]
+    fn names_are_numbered_as_they_appear_and_blank_rows_are_skipped() {
+        let text = "b,x,007,1\n\n# note\n7,y,b,0.5\n";
+        let read = Columns::read(text, 3, Separator(b','), &[Name, Ignored, Name, Number]).unwrap();
+        assert_eq!(read.names.distinct, ["b", "007", "7"]);
+        assert_eq!((read.names.indices, read.numbers), (vec![0, 1, 2, 0], vec![1.0, 0.5]));
+        assert_eq!(read.lines, [3, 6]);
+    }
+
+    #[test]
+    fn lines_are_counted_across_tasks() {
+        let text = "a,1\n".repeat(TASK_BYTES) + "a,none\n";
+        let read = Columns::read(&text, 1, Separator(b','), &[Name, Number]);
+        assert!(matches!(read, Err(Error::Text { line, .. }) if line == TASK_BYTES + 1));
+    }
 }

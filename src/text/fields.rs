@@ -94,3 +94,40 @@ impl<'a> Line<'a> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn split(text: &str, separator: u8) -> Result<Vec<String>> {
+        let mut fields = Vec::new();
+        let keep = |field: Cow<str>| {
+            fields.push(field.into_owned());
+            Ok(())
+        };
+        Line { number: 7, text }.for_each_field(Separator(separator), keep).map(|()| fields)
+    }
+
+    #[test]
+    fn padding_goes_and_empty_fields_stay() {
+        let fields = split(" a ,,a field of over eight bytes,\té,", b',').unwrap();
+        assert_eq!(fields, ["a", "", "a field of over eight bytes", "é", ""]);
+    }
+
+    #[test]
+    fn quotes_hold_separators_and_doubled_quotes() {
+        assert_eq!(split(r#""a;b";"say ""hi""";"""#, b';').unwrap(), ["a;b", "say \"hi\"", ""]);
+    }
+
+    #[test]
+    fn a_space_stands_for_any_run_of_blanks() {
+        assert_eq!(split("  a \t b  \"c d\" ", b' ').unwrap(), ["a", "b", "c d"]);
+    }
+
+    #[test]
+    fn a_broken_quote_names_its_line() {
+        for text in ["a,\"b", "\"a\"b,c"] {
+            assert!(matches!(split(text, b','), Err(Error::Text { line: 7, .. })));
+        }
+    }
+}

@@ -3,7 +3,8 @@
 import math
 from typing import Any
 
-from .._confusion import ratio
+from .._measures.confusion import ratio
+from .._typing import GraphLike
 from ._accuracy import accuracy
 
 __all__ = ["MetricsDAG"]
@@ -18,9 +19,14 @@ class MetricsDAG:
     0.5
     """
 
-    def __init__(self, B_est: Any, B_true: Any) -> None:
+    def __init__(self, B_est: GraphLike, B_true: GraphLike) -> None:
         self.B_est, self.B_true = B_est, B_true
-        measures, (true, estimated, shared) = accuracy(B_true, B_est, notears=False)
+        measures, counts = accuracy(B_true, B_est, notears=False)
+        true, estimated, shared = (
+            counts["true_cells"],
+            counts["estimated_cells"],
+            counts["shared_cells"],
+        )
         precision, recall = ratio(shared, estimated), ratio(shared, true)
         by_cells = {
             "precision": precision,

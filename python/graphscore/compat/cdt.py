@@ -7,10 +7,9 @@ from numpy import ndarray
 from numpy.typing import NDArray
 
 from .. import _core
-from .._edges import Labelled
-from .._graph import Graph, as_labelled
-from .._matrices import Matrix, as_matrix, moved
-from .._nodes import Nodes, match
+from .._inputs import Square, as_graph, as_matrix
+from .._inputs.nodes import Nodes, match
+from .._typing import GraphLike
 from ._inputs import pair
 
 __all__ = ["SHD", "SHD_CPDAG", "SID", "SID_CPDAG", "get_CPDAG", "precision_recall"]
@@ -20,7 +19,7 @@ _NAMES = ("target", "pred")
 _ONE, _HALF = np.int64(1), np.float64(0.5)
 
 
-def SHD(target: Any, pred: Any, double_for_anticausal: bool = True) -> Any:
+def SHD(target: GraphLike, pred: GraphLike, double_for_anticausal: bool = True) -> Any:
     """The number of differing cells, so that a reversal costs 2, as a NumPy integer.
 
     With `double_for_anticausal=False`: the pairs with a differing cell, plus a half for each
@@ -29,42 +28,50 @@ def SHD(target: Any, pred: Any, double_for_anticausal: bool = True) -> Any:
     >>> int(SHD([[0, 1], [0, 0]], [[0, 0], [1, 0]]))
     2
     """
+    first: Any = target
+    second: Any = pred
     if not (type(target) is ndarray is type(pred)):
-        target, pred, _ = pair(target, pred, _NAMES)
+        first, second, _ = pair(target, pred, _NAMES)
     if double_for_anticausal:
-        return _ONE * _core.cdt_shd(target, pred, True)
-    return _HALF * _core.cdt_shd(target, pred, False)
+        return _ONE * _core.cdt_shd(first, second, double=True)
+    return _HALF * _core.cdt_shd(first, second, double=False)
 
 
-def _cpdag(graph: Any, argument: str) -> Graph:
-    native, nodes = labelled = as_labelled(graph, argument, "weights")
-    return Graph._wrap(labelled._replace(native=native.completed(argument, nodes.labels)))
-
-
-def get_CPDAG(dag: Any) -> NDArray[np.float64]:
+def get_CPDAG(dag: GraphLike) -> NDArray[np.float64]:
     """The CPDAG of a DAG, as a 0/1 matrix of floats."""
-    return _cpdag(dag, "dag").to_adjacency().astype(np.float64)
+    cpdag = as_graph(dag, "dag", "weights").completed("dag").native
+    return cpdag.to_matrix(coding="weights", labels=None).astype(np.float64)
 
 
-def SHD_CPDAG(target: Any, pred: Any) -> Any:
+def SHD_CPDAG(target: GraphLike, pred: GraphLike) -> Any:
     """The SHD between the two CPDAGs, where any difference in a pair costs 1."""
-    return SHD(_cpdag(target, "target"), _cpdag(pred, "pred"), False)
+    first = as_graph(target, "target", "weights").completed("target")
+    return SHD(first, as_graph(pred, "pred", "weights").completed("pred"), False)
 
 
-def SID(target: Any, pred: Any) -> int:
+def SID(target: GraphLike, pred: GraphLike) -> int:
     """The structural intervention distance between two DAGs."""
     first, second, labels = pair(target, pred, _NAMES)
-    return _core.aid(first, second, "sid", _NAMES, "weights", False, labels)[0]
+    return _core.aid(
+        first,
+        second,
+        distance="sid",
+        names=_NAMES,
+        coding="weights",
+        direction="row_to_column",
+        labels=labels,
+    )["count"]
 
 
-def SID_CPDAG(target: Any, pred: Any) -> tuple[int, int]:
+def SID_CPDAG(target: GraphLike, pred: GraphLike) -> tuple[int, int]:
     """The exact lower and upper SID over the DAGs of the CPDAG `pred`. A DAG stays a DAG."""
     first, second, labels = pair(target, pred, _NAMES)
-    return _core.sid_bounds(first, second, _NAMES, "weights", labels)
+    bounds = _core.sid_bounds(first, second, names=_NAMES, coding="weights", labels=labels)
+    return bounds["lower"], bounds["upper"]
 
 
 def precision_recall(
-    target: Any, prediction: Any, low_confidence_undirected: bool = False
+    target: GraphLike, prediction: GraphLike, low_confidence_undirected: bool = False
 ) -> tuple[float, list[tuple[float, float]]]:
     """The trapezoid area under the precision-recall curve over all cells, and the curve's points.
 
@@ -72,15 +79,14 @@ def precision_recall(
     `graphscore.compare_ranking` is the better measure. With `low_confidence_undirected`, each cell
     that equals its mirror is multiplied by min(0.1, half the smallest non-zero score).
     """
-    truth = as_labelled(target, "target", "weights")
+    truth = as_graph(target, "target", "weights")
     matrix = _weights(prediction)
     names = ("prediction", "target")
-    labels, own, places = match(matrix._nodes, truth.nodes, names, by_position=True)
-    scores = moved(matrix, own, labels).values
+    labels, own, places = match(matrix.nodes, truth.nodes, names, by_position=True)
+    scores = matrix.moved(own, labels).dense()
     # Reading the scores as a graph checks that they are finite.
-    as_labelled(scores, "prediction", "weights")
-    aligned = Graph._wrap(Labelled(truth.moved(places, len(labels)), Nodes(labels)))
-    is_edge = aligned.to_adjacency() != 0
+    as_graph(scores, "prediction", "weights")
+    is_edge = truth.moved(places, len(labels)).to_matrix(coding="weights", labels=labels) != 0
     if scores.dtype.kind != "f":
         scores = scores.astype(np.float64)
     if low_confidence_undirected and scores.any():
@@ -97,10 +103,10 @@ def precision_recall(
     return area, list(zip(precision.tolist(), recall.tolist(), strict=True))
 
 
-def _weights(prediction: Any) -> Matrix:
+def _weights(prediction: Any) -> Square:
     """A networkx graph's scores are its "weight" attributes."""
     if not hasattr(prediction, "adjacency"):
         return as_matrix(prediction, "prediction")
     import networkx
 
-    return Matrix(networkx.to_numpy_array(prediction), Nodes(tuple(prediction)))
+    return Square(networkx.to_numpy_array(prediction), Nodes(tuple(prediction)))

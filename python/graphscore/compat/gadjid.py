@@ -1,52 +1,65 @@
 """Drop-ins for gadjid. 1 is an arc and 2 an undirected edge; each returns (fraction, count)."""
 
-from typing import Any
+from typing import Literal, TypeAlias
 
 from .. import _core
-from .._options import choose
+from .._inputs.options import choose
+from .._typing import Coding, Direction, GraphLike
 from ._inputs import pair
 
 __all__ = ["ancestor_aid", "oset_aid", "parent_aid", "shd", "sid"]
 
 _NAMES = ("g_true", "g_guess")
-_CODINGS = ("gadjid", "gadjid")
-_DIRECTIONS = ("from row to column", "from column to row")
+_CODINGS: tuple[Coding, Coding] = ("gadjid", "gadjid")
+_Way: TypeAlias = Literal["from row to column", "from column to row"]
+_WAYS: dict[str, Direction] = {
+    "from row to column": "row_to_column",
+    "from column to row": "column_to_row",
+}
 
 
-def shd(g_true: Any, g_guess: Any) -> tuple[float, int]:
+def shd(g_true: GraphLike, g_guess: GraphLike) -> tuple[float, int]:
     """The node pairs whose edges differ, of d(d-1)/2.
 
     >>> shd([[0, 1], [0, 0]], [[0, 2], [0, 0]])
     (1.0, 1)
     """
-    count, pairs = _core.gadjid_shd(*pair(g_true, g_guess, _NAMES, _CODINGS, two_cycles=True))
-    return count / max(pairs, 1), count
+    first, second, labels = pair(g_true, g_guess, _NAMES, _CODINGS, "row_to_column", "two_cycle")
+    return _core.gadjid_shd(first, second, labels=labels)
 
 
-def _distance(name: str, g_true: Any, g_guess: Any, edge_direction: str) -> tuple[float, int]:
-    transposed = choose("edge_direction", edge_direction, _DIRECTIONS) == _DIRECTIONS[1]
-    first, second, labels = pair(
-        g_true, g_guess, _NAMES, _CODINGS, transposed=transposed, two_cycles=True
+def _distance(
+    name: str, g_true: GraphLike, g_guess: GraphLike, edge_direction: _Way
+) -> tuple[float, int]:
+    direction = _WAYS[choose("edge_direction", edge_direction, _WAYS)]
+    first, second, labels = pair(g_true, g_guess, _NAMES, _CODINGS, direction, "two_cycle")
+    found = _core.aid(
+        first,
+        second,
+        distance=name,
+        names=_NAMES,
+        coding="gadjid",
+        direction=direction,
+        labels=labels,
     )
-    count, size = _core.aid(first, second, name, _NAMES, "gadjid", transposed, labels)
-    return count / max(size * (size - 1), 1), count
+    return found["count"] / max(found["pairs"], 1), found["count"]
 
 
-def sid(g_true: Any, g_guess: Any, edge_direction: str) -> tuple[float, int]:
+def sid(g_true: GraphLike, g_guess: GraphLike, edge_direction: _Way) -> tuple[float, int]:
     """The structural intervention distance between two DAGs, of d(d-1)."""
     return _distance("sid", g_true, g_guess, edge_direction)
 
 
-def parent_aid(g_true: Any, g_guess: Any, edge_direction: str) -> tuple[float, int]:
+def parent_aid(g_true: GraphLike, g_guess: GraphLike, edge_direction: _Way) -> tuple[float, int]:
     """The adjustment identification distance with the treatment's parents, of d(d-1)."""
     return _distance("parent_aid", g_true, g_guess, edge_direction)
 
 
-def ancestor_aid(g_true: Any, g_guess: Any, edge_direction: str) -> tuple[float, int]:
+def ancestor_aid(g_true: GraphLike, g_guess: GraphLike, edge_direction: _Way) -> tuple[float, int]:
     """The adjustment identification distance with the treatment's ancestors, of d(d-1)."""
     return _distance("ancestor_aid", g_true, g_guess, edge_direction)
 
 
-def oset_aid(g_true: Any, g_guess: Any, edge_direction: str) -> tuple[float, int]:
+def oset_aid(g_true: GraphLike, g_guess: GraphLike, edge_direction: _Way) -> tuple[float, int]:
     """The adjustment identification distance with the optimal adjustment set, of d(d-1)."""
     return _distance("oset_aid", g_true, g_guess, edge_direction)

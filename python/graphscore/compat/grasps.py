@@ -1,16 +1,19 @@
 """A drop-in for `performance` of the R package grasps."""
 
 from collections.abc import Iterator, Mapping
+from operator import itemgetter
 from typing import Any
 
 from .. import _core
-from .._confusion import Confusion
-from .._display import Displayed, Grid
-from .._precision import make_job, sparsity
+from .._display.grid import Displayed, Grid
+from .._inputs import matrix_pair
+from .._typing import MatrixLike
 
 __all__ = ["Performance", "performance"]
 
 _NAMES = ("Omega", "hatOmega")
+_MEASURES = ("sparsity", "frobenius", "kl", "quadratic", "spectral", "edges")
+_COUNTS = itemgetter("tp", "tn", "fp", "fn")
 
 
 class Performance(Displayed, Mapping[str, float]):
@@ -50,7 +53,7 @@ class Performance(Displayed, Mapping[str, float]):
         return Grid("", [("measure", "value".rjust(width)), *rows])
 
 
-def performance(hatOmega: Any, Omega: Any) -> Performance:
+def performance(hatOmega: MatrixLike, Omega: MatrixLike) -> Performance:
     """sparsity, Frobenius, KL, quadratic, spectral, TP, TN, FP, FN, TPR, FPR, F1 and MCC.
 
     The estimate comes first. The losses are those of `graphscore.compare_precision`; an edge is a
@@ -59,25 +62,31 @@ def performance(hatOmega: Any, Omega: Any) -> Performance:
     >>> performance([[2, 0], [0, 2]], [[2, -1], [-1, 2]])["FN"]
     1
     """
-    truth, estimate, _, labels = make_job(Omega, hatOmega, None, _NAMES)
-    losses, counts, _ = _core.compare_precision(
-        truth, estimate, _NAMES, (True,) * 5, "upper", None, labels
+    truth, estimate, _, labels = matrix_pair(Omega, hatOmega, None, _NAMES)
+    found = _core.compare_precision(
+        truth,
+        estimate,
+        names=_NAMES,
+        measures=_MEASURES,
+        thresholds=None,
+        upper=True,
+        labels=labels,
     )
-    edges = Confusion(*counts)
+    tp, tn, fp, fn = _COUNTS(found["edges"])
     return Performance(
         {
-            "sparsity": sparsity(edges),
-            "Frobenius": losses[0],
-            "KL": losses[1],
-            "quadratic": losses[2],
-            "spectral": losses[3],
-            "TP": edges.tp,
-            "TN": edges.tn,
-            "FP": edges.fp,
-            "FN": edges.fn,
-            "TPR": edges.tpr,
-            "FPR": edges.fpr,
-            "F1": edges.f1,
-            "MCC": edges.mcc,
+            "sparsity": found["sparsity"],
+            "Frobenius": found["frobenius"],
+            "KL": found["kl"],
+            "quadratic": found["quadratic"],
+            "spectral": found["spectral"],
+            "TP": tp,
+            "TN": tn,
+            "FP": fp,
+            "FN": fn,
+            "TPR": _core.rate("tpr", tp=tp, tn=tn, fp=fp, fn=fn),
+            "FPR": _core.rate("fpr", tp=tp, tn=tn, fp=fp, fn=fn),
+            "F1": _core.rate("f1", tp=tp, tn=tn, fp=fp, fn=fn),
+            "MCC": _core.rate("mcc", tp=tp, tn=tn, fp=fp, fn=fn),
         }
     )

@@ -2,13 +2,14 @@
 
 from typing import Any
 
-from .._graph import as_labelled
+from .._inputs import as_graph
+from .._typing import GraphLike
 from ._accuracy import accuracy
 
 __all__ = ["count_accuracy", "is_dag"]
 
 
-def count_accuracy(B_true: Any, B_est: Any) -> dict[str, Any]:
+def count_accuracy(B_true: GraphLike, B_est: GraphLike) -> dict[str, Any]:
     """fdr, tpr, fpr, shd and nnz, as NOTEARS defines them.
 
     `B_est` has 1 for an arc, and -1 in one cell for an undirected edge, which is right if the truth
@@ -20,6 +21,6 @@ def count_accuracy(B_true: Any, B_est: Any) -> dict[str, Any]:
     return accuracy(B_true, B_est, notears=True)[0]
 
 
-def is_dag(W: Any) -> bool:
+def is_dag(W: GraphLike) -> bool:
     """Whether the non-zero cells, read as arcs, have no cycle."""
-    return as_labelled(W, "W", "weights").native.is_dag()
+    return as_graph(W, "W", "weights").native.is_dag()

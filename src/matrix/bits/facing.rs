@@ -100,7 +100,20 @@ fn transpose(tile: &mut [u64; 64]) {
 
 #[cfg(test)]
 mod tests {
-    use super::*;
+    use super::super::tests::pattern;
+
+    #[test]
+    fn facing_cells_are_counted_by_their_four_bits() {
+        let ours = |row: usize, column: usize| (row + 2 * column) % 5 < 2;
+        let theirs = |row: usize, column: usize| (row * row + column) % 3 == 1;
+        let mut expected = [0; 16];
+        for (i, j) in (0..70).flat_map(|j| (0..j).map(move |i| (i, j))) {
+            let bits = [ours(i, j), ours(j, i), theirs(i, j), theirs(j, i)];
+            expected[bits.iter().fold(0, |index, &bit| 2 * index + usize::from(bit))] += 1;
+        }
+        let counts = pattern(70, true, ours).count_facing_cells(&pattern(70, false, theirs));
+        assert_eq!(counts[1..], expected[1..]);
+    }
 
     #[test]
     fn facing_tiles_hold_each_cell_and_its_mirror() {
@@ -108,8 +121,7 @@ mod tests {
             row < 70 && column < 70 && (row * 7 + column * column) % 5 < 2
         };
         for by_column in [false, true] {
-            let mut bits = Bits::new(70, by_column).unwrap();
-            (0..4900).filter(|k| is_set(k / 70, k % 70)).for_each(|k| bits.set(k / 70, k % 70));
+            let bits = pattern(70, by_column, is_set);
             for (rows, columns) in [(0, 0), (0, 1), (1, 1)] {
                 let [cells, mirrors] = bits.facing_tiles(rows, columns);
                 for (i, j) in (0..4096).map(|k| (k / 64, k % 64)) {

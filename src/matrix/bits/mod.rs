@@ -155,3 +155,41 @@ impl Bits {
         tile
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    pub fn pattern(size: usize, by_column: bool, is_set: impl Fn(usize, usize) -> bool) -> Bits {
+        let mut bits = Bits::new(size, by_column).unwrap();
+        let cells = (0..size * size).map(|at| (at / size, at % size));
+        cells
+            .filter(|&(row, column)| is_set(row, column))
+            .for_each(|(row, column)| bits.set(row, column));
+        bits
+    }
+
+    #[test]
+    fn each_set_cell_is_visited_once_in_either_order_of_storage() {
+        let is_set = |row: usize, column: usize| (3 * row + column * column) % 7 == 1;
+        for (size, by_column) in [(1, false), (63, true), (64, false), (65, true), (130, false)] {
+            let mut seen = Vec::new();
+            pattern(size, by_column, is_set).for_each(|row, column| seen.push((row, column)));
+            seen.sort_unstable();
+            let cells = (0..size * size).map(|at| (at / size, at % size));
+            assert!(cells.filter(|&(row, column)| is_set(row, column)).eq(seen));
+        }
+    }
+
+    #[test]
+    fn the_diagonal_lists_only_its_own_cells() {
+        let bits = pattern(70, true, |row, column| row != column || row % 33 == 2);
+        assert_eq!(bits.diagonal(), [2, 35, 68]);
+    }
+
+    #[test]
+    fn a_line_ends_where_its_row_does() {
+        let full = pattern(70, false, |_, _| true);
+        assert_eq!([full.line_word(3, 0), full.line_word(3, 1)], [u64::MAX, 0b11_1111]);
+    }
+}

@@ -175,3 +175,70 @@ fn substitute<const W: usize>(
         row[lane] = unit.mul_add(row[lane] - known[lane], scale, tiny) - tiny;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::matrix::{Dense, Matrix};
+    use ndarray::Array2;
+
+    /// 2 + `shift` on the diagonal, −1 below it and −1 + `skew` above it.
+    fn band(size: usize, shift: f64, skew: f64) -> Array2<f64> {
+        Array2::from_shape_fn((size, size), |(row, column)| match column as i64 - row as i64 {
+            0 => 2.0 + shift,
+            -1 => -1.0,
+            1 => skew - 1.0,
+            _ => 0.0,
+        })
+    }
+
+    fn factor(matrix: &Array2<f64>) -> Factored {
+        let operand = Operand::new(Matrix::Dense(Dense::F64(matrix.view())), "").unwrap();
+        Factor::new(&operand, Plan::new(&operand, 0).unwrap()).unwrap()
+    }
+
+    fn assert_solves(matrix: &Array2<f64>) {
+        let (factor, size) = (factor(matrix).unwrap(), matrix.nrows());
+        let wanted = ndarray::Array1::from_shape_fn(size, scattered);
+        let mut block = vec![[0.0]; size];
+        for (row, &place) in matrix.rows().into_iter().zip(&factor.places) {
+            block[place as usize] = [(&row * &wanted).sum()];
+        }
+        factor.solve(&mut block);
+        for (wanted, &place) in wanted.iter().zip(&factor.places) {
+            assert!((block[place as usize][0] - wanted).abs() < 1e-12);
+        }
+    }
+
+    #[test]
+    fn a_symmetric_factor_solves_whether_dense_or_sparse() {
+        [1, 40, 300].into_iter().for_each(|size| assert_solves(&band(size, 0.5, 0.0)));
+    }
+
+    #[test]
+    fn an_asymmetric_factor_solves_whether_dense_or_sparse() {
+        [2, 40, 300].into_iter().for_each(|size| assert_solves(&band(size, 0.5, 0.3)));
+    }
+
+    #[test]
+    fn the_second_difference_has_the_determinant_size_plus_one() {
+        for size in [5, 300] {
+            let [band, unit] = [band(size, 0.0, 0.0), Array2::eye(size)]
+                .map(|matrix| factor(&matrix).unwrap().determinant);
+            assert!((band.log_ratio(&unit) - (size as f64 + 1.0).ln()).abs() < 1e-10);
+        }
+    }
+
+    #[test]
+    fn an_indefinite_matrix_names_the_row_that_fails() {
+        assert_eq!(factor(&ndarray::array![[1.0, 2.0], [2.0, 1.0]]).err(), Some(Some(1)));
+        assert!(factor(&band(300, -0.01, 0.0)).is_err());
+    }
+
+    #[test]
+    fn a_laplacian_is_singular() {
+        let mut laplacian = band(200, 0.0, 0.0);
+        (laplacian[[0, 0]], laplacian[[199, 199]]) = (1.0, 1.0);
+        assert!(factor(&(laplacian * 0.1)).is_err());
+    }
+}

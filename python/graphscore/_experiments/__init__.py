@@ -1,0 +1,1 @@
+"""Many estimates at once: their rows, tables and summaries."""

@@ -1,0 +1,192 @@
+"""A graph with named nodes and a mark at each end of each edge."""
+
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .._typing import Coding, Direction, GraphLike, MatrixLike, Mutual, NodeList
+from .edges import BARE, Labelled, from_edges, from_indices, from_matrix
+from .libraries import MARKED, as_graph
+from .matrices import as_matrix
+from .nodes import Nodes, distinct_labels, some
+from .options import choose, threshold_for
+from .pairs import matched
+
+_LINK: tuple[Any, ...] = ("low", "high", "marks")
+_POINTING_RIGHT = {"<--": "-->", "<-o": "o->", "o--": "--o"}
+
+
+class Graph:
+    """An immutable graph: a DAG, a CPDAG, a PAG, or anything else with one edge for each pair.
+
+    `obj` is an array, nested list, SciPy sparse matrix or DataFrame (row to column); a networkx,
+    igraph, pgmpy or causal-learn graph; what causal-learn's pc, ges or fci returns; or a fitted
+    lingam, pgmpy or gCastle learner. `nodes` names the rows of an unlabelled matrix, and sets the
+    order of any other graph.
+
+    >>> Graph([[0, 1], [0, 0]], nodes=["rain", "mud"]).edges()
+    [('rain', '-->', 'mud')]
+    """
+
+    __slots__ = ("_labelled",)
+
+    def __init__(self, obj: GraphLike, nodes: NodeList = None) -> None:
+        self._labelled = as_graph(obj, "graph").renamed(nodes, "graph")
+
+    def __graphscore__(self) -> Labelled:
+        return self._labelled
+
+    @classmethod
+    def from_adjacency(
+        cls,
+        matrix: MatrixLike,
+        nodes: NodeList = None,
+        *,
+        coding: Coding | None = None,
+        direction: Direction = "row_to_column",
+        threshold: float = 0.0,
+        mutual: Mutual = "undirected",
+    ) -> "Graph":
+        """From a matrix, saying how to read it.
+
+        coding: "weights", "notears", "gadjid", "causal_learn", "pcalg_cpdag" or "pcalg_pag".
+            Without one the cells are weights, unless they could be endpoint codes.
+        direction: "column_to_row" if cell [i, j] is j --> i, as in LiNGAM.
+        threshold: a weight is an edge when its magnitude is above this.
+        mutual: whether two opposite arcs are one "undirected" edge or a "two_cycle".
+        """
+        choose("mutual", mutual, _core.OPTIONS["mutual"])
+        # These two codings have a code of their own for an undirected edge.
+        mutual = "two_cycle" if coding in ("notears", "gadjid") else mutual
+        cells = as_matrix(matrix, "matrix")
+        threshold = threshold_for(threshold, cells.dtype)
+        labelled = from_matrix(cells, "matrix", coding, direction, mutual, threshold)
+        return cls(labelled.renamed(nodes, "matrix"))
+
+    @classmethod
+    def from_edges(
+        cls, edges: Any, nodes: NodeList = None, *, mutual: Mutual = "undirected"
+    ) -> "Graph":
+        """From (a, b) for an arc, or (a, mark, b).
+
+        The marks are --> <-- --- <-> o-> <-o o-o --o o--. A bare (a, b) with (b, a) is one
+        undirected edge unless `mutual="two_cycle"`; two opposite --> are always two arcs.
+        Without `nodes`, the graph takes isolated nodes from whatever it is compared with.
+        """
+        return cls(from_edges(edges, "edges", mutual).renamed(nodes, "edges"))
+
+    @property
+    def nodes(self) -> tuple[Hashable, ...]:
+        return tuple(self._labelled.nodes.labels)
+
+    @property
+    def kind(self) -> str:
+        """The first that fits of "dag", "cpdag", "pag" (a circle mark), "bidirected",
+        "undirected", "cyclic" and "pdag"."""
+        return self._labelled.native.kind()
+
+    @property
+    def self_loops(self) -> tuple[Hashable, ...]:
+        """The nodes with an edge to themselves, which no native measure counts."""
+        return tuple(self._labelled.nodes.labels[node] for node in self._labelled.native.loops())
+
+    def _links(self) -> Iterator[tuple[int, int, int]]:
+        links = self._labelled.native.links()
+        return zip(*(links[name].tolist() for name in _LINK), strict=True)
+
+    def edges(self) -> list[tuple[Hashable, str, Hashable]]:
+        """Each edge as (a, mark, b), with arrows pointing right. A two-cycle is two arcs."""
+        labels, edges = self._labelled.nodes.labels, []
+        for low, high, index in self._links():
+            a, mark, b = labels[low], _core.SYMBOLS[index], labels[high]
+            if mark == "<=>":
+                edges += [(a, "-->", b), (b, "-->", a)]
+            else:
+                edges.append(
+                    (b, _POINTING_RIGHT[mark], a) if mark in _POINTING_RIGHT else (a, mark, b)
+                )
+        return edges
+
+    def to_cpdag(self) -> "Graph":
+        """The CPDAG of a DAG's equivalence class. A CPDAG is its own; other graphs have none."""
+        return Graph(self._labelled.completed("the graph"))
+
+    def skeleton(self) -> "Graph":
+        """Every edge made undirected."""
+        return Graph(Labelled(self._labelled.native.at(level="skeleton"), self._labelled.nodes))
+
+    def moral(self) -> "Graph":
+        """The skeleton, with the parents of each node joined."""
+        return Graph(Labelled(self._labelled.native.at(level="moral"), self._labelled.nodes))
+
+    def relabel(self, mapping: Mapping[Any, Hashable] | Callable[[Any], Hashable]) -> "Graph":
+        """The same graph with its nodes renamed. Those that a mapping omits keep their names."""
+        native, nodes = self._labelled
+        if not (callable(mapping) or isinstance(mapping, Mapping)):
+            raise TypeError(f"mapping must be a dict or a function, not {type(mapping).__name__}")
+        rename = mapping if callable(mapping) else lambda label: mapping.get(label, label)
+        labels = distinct_labels(map(rename, nodes.labels), "the relabelled graph")
+        return Graph(Labelled(native, Nodes(labels, nodes.partial)))
+
+    def to_adjacency(self, *, coding: Coding = "weights") -> NDArray[np.int8]:
+        """A row-to-column int8 matrix. By default it is 0/1, with an undirected edge in both cells.
+
+        An edge that the coding cannot hold is an error.
+        """
+        native, nodes = self._labelled
+        return native.to_matrix(coding=coding, labels=nodes.labels)
+
+    def to_networkx(self) -> Any:
+        """A DiGraph, with both arcs for an edge that points neither way.
+
+        If the graph has marks other than --> and ---, each arc has its own in the attribute "mark".
+        """
+        import networkx
+
+        edges = self.edges()
+        arcs = edges + [(b, mark, a) for a, mark, b in edges if mark in ("---", "<->", "o-o")]
+        arcs += [(node, "-->", node) for node in self.self_loops]
+        marked = any(_core.SYMBOLS[mark] not in ("-->", "<--", "---") for *_, mark in self._links())
+        graph = networkx.DiGraph(**({MARKED: True} if marked else {}))
+        graph.add_nodes_from(self.nodes)
+        graph.add_edges_from((a, b, {"mark": mark} if marked else {}) for a, mark, b in arcs)
+        return graph
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Graph):
+            return NotImplemented
+        if set(self.nodes) != set(other.nodes) or set(self.self_loops) != set(other.self_loops):
+            return False
+        first, second, _ = matched(self._labelled, other.__graphscore__())
+        return _core.shd(first, second, level="graph", reversal_cost=1) == 0
+
+    def __hash__(self) -> int:
+        return hash(frozenset(self.nodes))
+
+    def __repr__(self) -> str:
+        labels = self._labelled.nodes.labels
+        nodes = f"{len(labels)} nodes ({some(labels)})"
+        return f"<Graph: {self.kind}, {len(self._labelled.native.links()['low'])} edges, {nodes}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        native, nodes = self._labelled
+        links, loops = native.links(), native.loops()
+        first, second = (np.append(ends, loops) for ends in (links["low"], links["high"]))
+        marks = np.append(links["marks"], [BARE] * len(loops))
+        return _unpickle, (*(part.astype(np.uint32) for part in (first, second, marks)), nodes)
+
+
+def _unpickle(first: Any, second: Any, marks: Any, nodes: Nodes) -> Graph:
+    return Graph(from_indices(first, second, marks, nodes, "graph"))
+
+
+def is_dag(graph: GraphLike) -> bool:
+    """Whether every edge is an arc, and there is no cycle or self-loop.
+
+    >>> is_dag([[0, 1], [0, 0]]), is_dag([[0, 1], [1, 0]])
+    (True, False)
+    """
+    return as_graph(graph, "graph").native.is_dag()

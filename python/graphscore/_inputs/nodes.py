@@ -1,0 +1,185 @@
+"""Node labels, and matching the nodes of two inputs."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import repeat
+from typing import NamedTuple, TypeAlias
+from unicodedata import normalize
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import Advice, refusal
+
+Labels: TypeAlias = Sequence[Hashable]
+# Where each node goes; None if they all stay.
+Places: TypeAlias = NDArray[np.uint32] | None
+
+_FEW_NODES = 4
+
+
+class Nodes(NamedTuple):
+    # A range for an unlabelled matrix, else a tuple.
+    labels: Labels
+    # An edge list cannot show isolated nodes, so it may lack some.
+    partial: bool = False
+    # A file cannot tell 7 from "7", so its labels are matched as text.
+    textual: bool = False
+
+    @property
+    def unlabelled(self) -> bool:
+        return isinstance(self.labels, range)
+
+
+class Match(NamedTuple):
+    labels: Labels
+    first: Places
+    second: Places
+
+
+def distinct_labels(labels: Iterable[Hashable], argument: str) -> tuple[Hashable, ...]:
+    if isinstance(labels, str | set | frozenset):
+        raise TypeError(
+            f"{argument} must be a list of labels, in order, not a {type(labels).__name__}"
+        )
+    result = tuple(labels.tolist() if hasattr(labels, "tolist") else labels)
+    if len(set(result)) < len(result):
+        repeated = Counter(result).most_common(1)[0][0]
+        raise ValueError(f"{argument} has the node {repeated!r} more than once")
+    return result
+
+
+def _is_generated(labels: Labels) -> bool:
+    """Whether they are X1..Xd or V1..Vd, the names that causal-learn, Tetrad and R make up."""
+    prefix = labels[0][:1] if labels and isinstance(labels[0], str) else ""
+    return prefix in ("X", "V") and all(
+        label == f"{prefix}{number}" for number, label in enumerate(labels, 1)
+    )
+
+
+def locate(labels: Labels, among: Labels) -> NDArray[np.int64]:
+    """The index of each label, or -1."""
+    index = dict(zip(among, range(len(among)), strict=True))
+    return np.fromiter(map(index.get, labels, repeat(-1)), np.int64, len(labels))
+
+
+def match(
+    first: Nodes, second: Nodes, names: tuple[str, str], *, by_position: bool = False
+) -> Match:
+    """One list of nodes for both, in the order of the first unless that is partial.
+
+    With `by_position`, an unlabelled matrix takes the other's labels if nothing else fits.
+    """
+    if first.labels == second.labels:
+        return Match(first.labels, None, None)
+    if found := _match_labels(first, second):
+        return found
+    if found := _match_labels(numbered(first), numbered(second)):
+        return found._replace(labels=(first if found.first is None else second).labels)
+    sizes = len(first.labels), len(second.labels)
+    named = second if first.unlabelled else first
+    if (first.unlabelled or second.unlabelled) and not named.partial:
+        if sizes[0] != sizes[1] and (by_position or numbered(named).unlabelled):
+            raise ValueError(
+                f"{names[0]} has {sizes[0]} nodes but {names[1]} has {sizes[1]}; "
+                "they must be the same size"
+            )
+        if by_position:
+            return Match(named.labels, None, None)
+    raise _difference(first, second, names)
+
+
+def rename(own: Nodes, wanted: Iterable[Hashable], argument: str) -> tuple[Nodes, Places]:
+    """Applies a `nodes=` option: it names an unlabelled graph's nodes, and orders any other's."""
+    nodes = Nodes(distinct_labels(wanted, "nodes"))
+    positions = Nodes(range(len(nodes.labels)))
+    if own.unlabelled:
+        return nodes, match(positions, own, ("nodes", argument)).second
+    found = _match_labels(nodes, own)
+    if found is None and not own.partial:
+        found = _match_labels(positions, numbered(own))
+    if found is None:
+        raise _difference(nodes, own, ("nodes", argument))
+    return nodes, found.second
+
+
+def numbered(nodes: Nodes) -> Nodes:
+    """Made-up names become positions; any other nodes stay as they are."""
+    generated = not nodes.partial and _is_generated(nodes.labels)
+    return Nodes(range(len(nodes.labels))) if generated else nodes
+
+
+def _spellings(first: Nodes, second: Nodes) -> tuple[Labels, Labels]:
+    if not (first.textual or second.textual):
+        return first.labels, second.labels
+    return tuple(map(str, first.labels)), tuple(map(str, second.labels))
+
+
+def _match_labels(first: Nodes, second: Nodes) -> Match | None:
+    if not (first.partial or second.partial) and len(first.labels) != len(second.labels):
+        return None
+    ours, theirs = _spellings(first, second)
+    if ours == theirs:
+        return Match(first.labels, None, None)
+    places = locate(theirs, ours)
+    unknown = np.flatnonzero(places < 0)
+    if (len(unknown) and not first.partial) or (
+        len(theirs) - len(unknown) < len(ours) and not second.partial
+    ):
+        return None
+    if first.partial and second.partial:
+        _check_union(ours, theirs, len(theirs) - len(unknown))
+    if len(unknown) and not second.partial:
+        return Match(second.labels, locate(ours, theirs).astype(np.uint32), None)
+    places[unknown] = np.arange(len(ours), len(ours) + len(unknown))
+    kept = np.arange(len(ours), dtype=np.uint32)
+    if len(unknown):
+        extra = (second.labels[index] for index in unknown.tolist())
+        return Match((*first.labels, *extra), kept, places.astype(np.uint32))
+    stays = np.array_equal(places, kept)
+    return Match(first.labels, None, None if stays else places.astype(np.uint32))
+
+
+def _check_union(ours: Labels, theirs: Labels, shared: int) -> None:
+    """Two edge lists can each lack any node, so a misspelt one would pass as an isolated one."""
+    way_out = Advice("nodes", ..., "with all the nodes, if that is meant")
+    if not shared and min(len(ours), len(theirs)) > _FEW_NODES:
+        raise refusal(
+            f"the two lists of edges have no node in common ({some(ours[:3])} against "
+            f"{some(theirs[:3])})",
+            way_out,
+        )
+    for own, other in (ours, theirs), (theirs, ours):
+        only = set(own).difference(other)
+        spellings = {folded(label): label for label in other} if only else {}
+        for label in only:
+            if folded(label) in spellings:
+                raise refusal(
+                    f"the lists of edges have different nodes, {label!r} and "
+                    f"{spellings[folded(label)]!r}, that look the same",
+                    way_out,
+                )
+
+
+def folded(label: Hashable) -> str:
+    """Without regard to type, letter case, the form of accents or surrounding spaces."""
+    return normalize("NFKC", str(label)).casefold().strip()
+
+
+def some(labels: Labels) -> str:
+    shown = ", ".join(map(repr, labels[:10]))
+    return shown if len(labels) <= 10 else f"{shown} and {len(labels) - 10} more"
+
+
+def _difference(first: Nodes, second: Nodes, names: tuple[str, str]) -> Exception:
+    spelled, sides = _spellings(first, second), (first, second)
+    parts = []
+    for own, other in (0, 1), (1, 0):
+        only = np.flatnonzero(locate(spelled[own], spelled[other]) < 0).tolist()
+        if only and not sides[other].partial:
+            parts.append(f"only {names[own]} has {some([sides[own].labels[at] for at in only])}")
+    naming = Advice("nodes", ..., "to name the rows of an unlabelled matrix")
+    return refusal(
+        f"{names[0]} and {names[1]} have different nodes: {'; '.join(parts)}",
+        *[naming] * any(numbered(side).unlabelled for side in sides),
+    )

@@ -1,0 +1,94 @@
+"""The structural Hamming distance and the confusion counts of two graphs."""
+
+from dataclasses import dataclass
+from operator import index
+
+from .. import _core
+from .._display.grid import Grid
+from .._inputs import graph_pair
+from .._typing import GraphLike, Level, NodeList
+from .confusion import Confusion
+from .results import Result, build, family
+
+MEASURES = family("structure")
+_CONFUSIONS = [name for name, measure in MEASURES.items() if measure.shape == "confusion"]
+_SHOWN = ("tp", "fp", "fn", "precision", "recall", "f1", "mcc")
+
+
+@dataclass(frozen=True, repr=False)
+class GraphScores(Result):
+    """`shd == missing + extra + reversed + other_marks`. The kinds are those of the inputs.
+
+    adjacency: over the d(d-1)/2 pairs, whatever their marks.
+    arrowheads: over the d(d-1) edge ends.
+    edges: exact matches; a pair with wrong marks is one fp and one fn.
+    """
+
+    level: str
+    truth_kind: str
+    estimate_kind: str
+    shd: int
+    missing: int
+    extra: int
+    reversed: int
+    other_marks: int
+    adjacency: Confusion
+    arrowheads: Confusion
+    edges: Confusion
+
+    def _grid(self) -> Grid:
+        title = (
+            f"SHD {self.shd} at level {self.level} "
+            f"(truth: {self.truth_kind}, estimate: {self.estimate_kind})\n"
+            f"{self.missing} missing, {self.extra} extra, {self.reversed} reversed, "
+            f"{self.other_marks} with other marks"
+        )
+        counts = {name: getattr(self, name).to_dict() for name in _CONFUSIONS}
+        rows = [(name, *map(values.get, _SHOWN)) for name, values in counts.items()]
+        return Grid(title, [("", *_SHOWN), *rows])
+
+
+def compare_graphs(
+    truth: GraphLike, estimate: GraphLike, *, level: Level = "graph", nodes: NodeList = None
+) -> GraphScores:
+    """Every measure of structure, for any two things that `Graph` takes.
+
+    level: "graph" compares them as they are; "cpdag" first turns each DAG into its CPDAG;
+        "skeleton" drops the marks; "moral" compares the moral graphs.
+    nodes: the names of the rows of unlabelled matrices.
+
+    >>> scores = compare_graphs([("a", "b"), ("b", "c")], [("b", "a"), ("b", "c")])
+    >>> scores.shd, scores.reversed, scores.adjacency.f1
+    (1, 1, 1.0)
+    """
+    first, second, _ = graph_pair(truth, estimate, nodes)
+    found = _core.compare_graphs(first, second, level=level)
+    for name in _CONFUSIONS:
+        found[name] = build(Confusion, found[name])
+    return build(GraphScores, found)
+
+
+def shd(
+    truth: GraphLike,
+    estimate: GraphLike,
+    *,
+    level: Level = "graph",
+    reversal_cost: int = 1,
+    nodes: NodeList = None,
+) -> int:
+    """The structural Hamming distance: the node pairs whose edge differs in any mark.
+
+    A reversed arc costs `reversal_cost`. `level` and `nodes` are as in `compare_graphs`.
+
+    >>> shd([("a", "b")], [("b", "a")]), shd([("a", "b")], [("b", "a")], level="cpdag")
+    (1, 0)
+    """
+    if type(reversal_cost) is not int:
+        try:
+            reversal_cost = index(reversal_cost)
+        except TypeError:
+            raise TypeError(f"reversal_cost must be an integer, not {reversal_cost!r}") from None
+    if reversal_cost < 0:
+        raise ValueError(f"reversal_cost is {reversal_cost}; it must be at least 0")
+    first, second, _ = graph_pair(truth, estimate, nodes)
+    return _core.shd(first, second, level=level, reversal_cost=reversal_cost)

@@ -1,0 +1,66 @@
+"""The types of the public arguments. Each `Literal` mirrors an enum or a family of the core."""
+
+from collections.abc import Hashable, Iterable, Mapping
+from typing import Any, Literal, Protocol, TypeAlias
+
+Level: TypeAlias = Literal["graph", "cpdag", "skeleton", "moral"]
+Coding: TypeAlias = Literal[
+    "weights", "notears", "gadjid", "causal_learn", "pcalg_cpdag", "pcalg_pag"
+]
+Direction: TypeAlias = Literal["row_to_column", "column_to_row"]
+Mutual: TypeAlias = Literal["undirected", "two_cycle"]
+Adjustment: TypeAlias = Literal["parent", "ancestor", "oset"]
+DistanceName: TypeAlias = Literal["sid", "parent_aid", "ancestor_aid", "oset_aid"]
+Format: TypeAlias = Literal[
+    "matrix", "edges", "tetrad", "bnlearn", "npy", "npz", "mtx", "gml", "graphml"
+]
+NodeList: TypeAlias = Iterable[Hashable] | None
+
+
+# Other libraries are never imported, so their objects are known by one method each.
+class _Own(Protocol):
+    def __graphscore__(self) -> Any: ...
+
+
+class _Array(Protocol):
+    def __array__(self) -> Any: ...
+
+
+class _Sparse(Protocol):
+    def tocoo(self) -> Any: ...
+
+
+class _Learner(Protocol):
+    def fit(self, *arguments: Any, **options: Any) -> Any: ...
+
+
+class _CastleLearner(Protocol):
+    def learn(self, *arguments: Any, **options: Any) -> Any: ...
+
+
+class _Networkx(Protocol):
+    def adjacency(self) -> Any: ...
+
+
+class _Igraph(Protocol):
+    def get_edgelist(self) -> Any: ...
+
+
+class _CausalLearnGraph(Protocol):
+    def get_nodes(self) -> Any: ...
+
+
+class _CausalLearnResult(Protocol):
+    G: Any
+
+
+MatrixLike: TypeAlias = _Own | _Array | _Sparse | _Learner | list[Any] | tuple[Any, ...]
+GraphLike: TypeAlias = (
+    MatrixLike
+    | _CastleLearner
+    | _Networkx
+    | _Igraph
+    | _CausalLearnGraph
+    | _CausalLearnResult
+    | Mapping[str, Any]
+)

@@ -1,0 +1,140 @@
+//! How a family declares a measure, and the rows that measures are written to. Python builds its
+//! options, results, tables and command from these declarations.
+
+use crate::error::{Error, Result};
+use crate::runtime::{memory, parallel};
+
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Shape {
+    Count,
+    Real,
+    Flag,
+    /// An index into these.
+    Word(&'static [&'static str]),
+    /// A count and its share of all there could be. Both are reals, so that they can be NaN.
+    Distance,
+    /// Four counts. A table prints these of their rates.
+    Confusion(&'static [&'static str]),
+}
+
+impl Shape {
+    /// A column's name is the measure's, then an underscore and its part, if it has one.
+    pub fn parts(self) -> &'static [&'static str] {
+        match self {
+            Self::Distance => &["", "fraction"],
+            Self::Confusion(_) => &["tp", "tn", "fp", "fn"],
+            _ => &[""],
+        }
+    }
+
+    /// Whether its cells hold the bits of floats.
+    pub fn is_real(self) -> bool {
+        matches!(self, Self::Real | Self::Distance)
+    }
+}
+
+/// `how` is the family's own way to say what the measure needs and how it is computed.
+#[derive(Clone, Copy)]
+pub struct Measure<How = ()> {
+    pub name: &'static str,
+    pub shape: Shape,
+    pub how: How,
+}
+
+impl<How> Measure<How> {
+    pub const fn new(name: &'static str, shape: Shape, how: How) -> Self {
+        Self { name, shape, how }
+    }
+
+    pub fn heading(&self) -> Measure {
+        Measure::new(self.name, self.shape, ())
+    }
+
+    pub fn width(&self) -> usize {
+        self.shape.parts().len()
+    }
+}
+
+/// Why a measure of one row has no ordinary value.
+pub enum Note {
+    Text(&'static str),
+    Error(Error),
+}
+
+/// The cells of one row, which its measures fill in order.
+pub struct Row<'a> {
+    cells: &'a mut [u64],
+    notes: &'a mut Vec<(usize, &'static str, Note)>,
+    index: usize,
+}
+
+impl<'a> Row<'a> {
+    /// The next `width` cells, which start as zeros.
+    #[inline(always)]
+    pub fn next(&mut self, width: usize) -> &'a mut [u64] {
+        self.cells.split_off_mut(..width).expect("a row has room for its measures")
+    }
+
+    pub fn push_real(&mut self, value: f64) {
+        self.next(1)[0] = value.to_bits();
+    }
+
+    pub fn note(&mut self, measure: &'static str, note: Note) {
+        self.notes.push((self.index, measure, note));
+    }
+}
+
+pub struct Rows {
+    pub measures: Vec<Measure>,
+    /// Row after row.
+    pub cells: Vec<u64>,
+    pub notes: Vec<(usize, &'static str, Note)>,
+    /// The rows that could not be scored. Their cells mean nothing.
+    pub failures: Vec<(usize, Error)>,
+}
+
+impl Rows {
+    pub fn new(measures: Vec<Measure>, count: usize) -> Result<Self> {
+        let width: usize = measures.iter().map(Measure::width).sum();
+        let cells = memory::zeros(count.saturating_mul(width), "a batch")?;
+        Ok(Self { measures, cells, notes: Vec::new(), failures: Vec::new() })
+    }
+
+    pub fn one(measures: Vec<Measure>, score: impl FnOnce(Row) -> Result<()>) -> Result<Self> {
+        let mut rows = Self::new(measures, 1)?;
+        score(Row { cells: &mut rows.cells, notes: &mut rows.notes, index: 0 }).map(|()| rows)
+    }
+
+    pub fn width(&self) -> usize {
+        self.measures.iter().map(Measure::width).sum()
+    }
+
+    /// Scores the rows in `range`, `step` to a task. Only an interrupt stops the other rows.
+    pub fn fill(
+        &mut self,
+        range: std::ops::Range<usize>,
+        in_parallel: bool,
+        step: usize,
+        score: impl Fn(usize, Row) -> Result<()> + Sync,
+    ) -> Result<()> {
+        let width = self.width().max(1);
+        let cells = &mut self.cells[range.start * width..range.end * width];
+        let tasks = cells.chunks_mut(step * width).zip(range.step_by(step));
+        let parts = parallel::map(in_parallel, tasks, |(cells, first)| {
+            let (mut notes, mut failures) = (Vec::new(), Vec::new());
+            for (cells, index) in cells.chunks_exact_mut(width).zip(first..) {
+                match score(index, Row { cells, notes: &mut notes, index }) {
+                    Err(Error::Interrupted) => return Err(Error::Interrupted),
+                    outcome => failures.extend(outcome.err().map(|error| (index, error))),
+                }
+            }
+            Ok((notes, failures))
+        })?;
+        for (notes, failures) in parts {
+            self.notes.extend(notes);
+            self.failures.extend(failures);
+        }
+        Ok(())
+    }
+}

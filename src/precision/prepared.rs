@@ -1,0 +1,28 @@
+//! A precision matrix with whatever has been worked out about it so far.
+
+use super::factor::{Factored, Inverse};
+use super::operand::Operand;
+use crate::error::Result;
+use crate::matrix::Matrix;
+use std::sync::OnceLock;
+
+pub struct Prepared<'a> {
+    pub(super) operand: Operand<'a>,
+    pub(super) factor: OnceLock<Factored>,
+    pub(super) inverse: OnceLock<Inverse>,
+}
+
+impl<'a> Prepared<'a> {
+    pub fn new(matrix: Matrix<'a>, name: &str) -> Result<Self> {
+        let operand = Operand::new(matrix, name)?;
+        Ok(Self { operand, factor: OnceLock::new(), inverse: OnceLock::new() })
+    }
+
+    pub fn size(&self) -> usize {
+        self.operand.size()
+    }
+
+    pub fn is_factored(&self) -> bool {
+        self.factor.get().is_some()
+    }
+}

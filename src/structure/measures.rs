@@ -1,0 +1,99 @@
+//! The measures of structure. Most are sums over the node pairs, and say what one pair adds.
+
+use super::confusion::Confusion;
+use super::marks::Verdict::{self, Extra, Missing, OtherMarks, Reversed, Right};
+use super::table::PairTable;
+use crate::graph::{Edge, Kind, Level};
+use crate::measure::{Measure, Row, Shape};
+use strum::VariantNames;
+
+#[derive(Clone, Copy)]
+pub enum How {
+    Level,
+    /// Of the truth (0) or the estimate (1), as it was given.
+    Kind(usize),
+    /// The pairs with one of these verdicts.
+    Pairs(&'static [Verdict]),
+    /// What a pair with this true and this estimated edge adds.
+    Tally(fn(Edge, Edge) -> Confusion),
+}
+
+pub const MEASURES: &[Measure<How>] = &[
+    Measure::new("level", Shape::Word(Level::VARIANTS), How::Level),
+    Measure::new("truth_kind", Shape::Word(Kind::VARIANTS), How::Kind(0)),
+    Measure::new("estimate_kind", Shape::Word(Kind::VARIANTS), How::Kind(1)),
+    Measure::new("shd", Shape::Count, How::Pairs(&[Missing, Extra, Reversed, OtherMarks])),
+    Measure::new("missing", Shape::Count, How::Pairs(&[Missing])),
+    Measure::new("extra", Shape::Count, How::Pairs(&[Extra])),
+    Measure::new("reversed", Shape::Count, How::Pairs(&[Reversed])),
+    Measure::new("other_marks", Shape::Count, How::Pairs(&[OtherMarks])),
+    Measure::new("adjacency", Shape::Confusion(&["f1"]), How::Tally(adjacency)),
+    Measure::new("arrowheads", Shape::Confusion(&["f1"]), How::Tally(arrowheads)),
+    Measure::new("edges", Shape::Confusion(&[]), How::Tally(edges)),
+];
+
+/// Over the d(d−1)/2 pairs.
+fn adjacency(truth: Edge, estimate: Edge) -> Confusion {
+    Confusion::of([truth.exists()], [estimate.exists()])
+}
+
+/// Over the d(d−1) edge ends.
+fn arrowheads(truth: Edge, estimate: Edge) -> Confusion {
+    Confusion::of(truth.arrowheads(), estimate.arrowheads())
+}
+
+/// Exact matches: wrong marks are one false positive and one false negative.
+fn edges(truth: Edge, estimate: Edge) -> Confusion {
+    match Verdict::of(truth, estimate) {
+        Right | Missing | Extra => adjacency(truth, estimate),
+        Reversed | OtherMarks => Confusion::of([true, false], [false, true]),
+    }
+}
+
+/// Some of the measures, made ready for many rows.
+pub struct Scorer {
+    pub measures: Vec<Measure<How>>,
+    /// For each true and estimated edge, the cells of a row that such a pair adds one to.
+    raised: Vec<Vec<u8>>,
+    width: usize,
+}
+
+impl Scorer {
+    pub fn new(measures: Vec<Measure<How>>) -> Self {
+        let cells_of_pair = |index: usize| {
+            let [truth, estimate] =
+                [index / Edge::COUNT, index % Edge::COUNT].map(Edge::from_index);
+            let amounts = measures.iter().flat_map(|measure| {
+                let amounts = match measure.how {
+                    How::Pairs(verdicts) => {
+                        [verdicts.contains(&Verdict::of(truth, estimate)).into(); 4]
+                    }
+                    How::Tally(tally) => tally(truth, estimate).counts(),
+                    How::Level | How::Kind(_) => [0; 4],
+                };
+                amounts.into_iter().take(measure.width())
+            });
+            amounts.zip(0..).flat_map(|(amount, cell)| (0..amount).map(move |_| cell)).collect()
+        };
+        let raised = (0..Edge::COUNT * Edge::COUNT).map(cells_of_pair).collect();
+        Self { raised, width: measures.iter().map(Measure::width).sum(), measures }
+    }
+
+    #[inline]
+    pub fn write(&self, level: Level, kinds: [Kind; 2], table: &PairTable, row: &mut Row) {
+        let (cells, mut first) = (row.next(self.width), 0);
+        for (truth, estimate, count) in table.entries() {
+            for &cell in &self.raised[truth.index() * Edge::COUNT + estimate.index()] {
+                cells[usize::from(cell)] += count;
+            }
+        }
+        for measure in &self.measures {
+            match measure.how {
+                How::Level => cells[first] = level as u64,
+                How::Kind(side) => cells[first] = kinds[side] as u64,
+                How::Pairs(_) | How::Tally(_) => {}
+            }
+            first += measure.width();
+        }
+    }
+}
