@@ -3,6 +3,7 @@
 A file is read, or gets a one-line ValueError or MemoryError that names it.
 """
 
+import gzip
 import io
 import sys
 import tempfile
@@ -16,7 +17,22 @@ import scipy.sparse as sp
 with atheris.instrument_imports(include=["graphscore"]):
     from graphscore import Graph, read_graph, read_matrix, shd
 
-SUFFIXES = ("csv", "csv", "csv", "txt", "npy", "npz", "mtx", "gml", "graphml")
+SUFFIXES = (
+    "csv",
+    "csv",
+    "csv",
+    "txt",
+    "npy",
+    "npz",
+    "mtx",
+    "gml",
+    "graphml",
+    "bif",
+    "sif",
+    "dot",
+    "json",
+    "csv.gz",
+)
 OPTIONS = (
     {},
     {},
@@ -27,6 +43,10 @@ OPTIONS = (
     {"header": False},
     {"format": "tetrad"},
     {"format": "bnlearn"},
+    {"format": "networkx"},
+    {"columns": (1, 0, 2)},
+    {"columns": ("from", "to")},
+    {"direction": "column_to_row"},
 )
 # Python's and NumPy's words for a mistake in our own code.
 SLIPS = ("unpack", "is not in list", "reshape", "an empty sequence", "zip()", "substring")
@@ -38,7 +58,7 @@ def read(data: bytes) -> None:
     if len(data) < 2:
         return
     path = Path(FOLDER.name, f"input.{SUFFIXES[data[0] % len(SUFFIXES)]}")
-    path.write_bytes(data[2:])
+    path.write_bytes(gzip.compress(data[2:]) if path.suffix == ".gz" else data[2:])
     for reader in read_graph, read_matrix:
         try:
             found = reader(path, **OPTIONS[data[1] % len(OPTIONS)])
@@ -71,7 +91,17 @@ def seeds() -> list[tuple[str, bytes]]:
         "a --> b 1\nb o-o c 0\n",
         ",from,to,weight\n0,1,2,0.5\n1,2,0,1\n",
         "0,1\n1,0\n",
+        'from,to,strength,direction,directed,note\na,b,1,0.5,yes,"x\ny"\n',
+        ",t,u\ng,1,0\nh,0,1\nk,1,0\n",
+        "a b {'weight': 0.5}\nb c {}\n",
     ]
+    others = {
+        "bif": "network n {}\nvariable a { } /* c */ variable b {}\nprobability ( b | a ) { }",
+        "sif": "a pp b c\nd\n",
+        "dot": 'digraph { edge [dir=both]; a:n -> {b "c"} [weight=2]; subgraph { d } }',
+        "json": '{"directed": true, "nodes": [{"id": 1}], "links": [{"source": 1, "target": 1}]}',
+    }
+    found += [(suffix, text.encode()) for suffix, text in others.items()]
     return found + [("csv", text.encode()) for text in texts]
 
 

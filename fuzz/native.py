@@ -107,7 +107,7 @@ def raw_entry_points(data: Any) -> None:
         graph = _core.read_graph(
             sparse,
             coding=data.PickValueInList(CODINGS),
-            threshold=data.PickValueInList([0.0, 1.0, -np.inf, np.nan]),
+            threshold=data.PickValueInList([None, 0.0, 1.0, -np.inf, np.nan]),
             direction=pick("direction"),
             mutual=pick("mutual"),
             **names,
@@ -123,14 +123,19 @@ def raw_entry_points(data: Any) -> None:
         )
         estimates = [graph, graph.at(level="cpdag")]
         _core.compare_graphs_many(
-            [graph], estimates, level="graph", distances=["sid", "oset_aid"], labels=[]
+            [graph],
+            estimates,
+            level="graph",
+            threshold=None,
+            distances=["sid", "oset_aid"],
+            labels=[],
         )
         _core.sid_bounds(np.zeros((size, size)), graph, names=("a", "b"), coding=None, labels=["x"])
     with suppress(*REFUSALS):
         separator, first = data.PickValueInList(list("\t;,| ")), data.ConsumeIntInRange(0, 3)
         layout, text = [pick("column") for _ in range(size)], data.ConsumeUnicode(200)
         _core.read_columns(text, first_line=first, separator=separator, layout=layout)
-        _core.split_line(text, number=1, separator=separator)
+        _core.first_rows(text, separator=separator, count=3)
 
 
 def run(data: bytes) -> None:

@@ -118,7 +118,7 @@ impl Fault {
                 format!("{} and {}, but {rule}", cell(at), cell(&(at.1, at.0, *mirror)))
             }
             Self::UnstatedCoding(at) => format!(
-                "{}, and every cell off the diagonal is -1, 0, 1, 2 or 3: these may be weights or \
+                "{}, and every cell off the diagonal is a small integer: these may be weights or \
                  endpoint codes",
                 cell(at)
             ),

@@ -22,6 +22,15 @@ def rng():
 
 
 @pytest.fixture
+def saved(tmp_path):
+    def save(text, name="input.csv"):
+        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
+        return tmp_path / name
+
+    return save
+
+
+@pytest.fixture
 def run_python():
     """Runs a program in a new interpreter and returns what it printed. A hang fails the test."""
 

@@ -21,15 +21,6 @@ EDGES = pd.DataFrame(
 )
 
 
-@pytest.fixture
-def saved(tmp_path):
-    def save(text, name="input.csv"):
-        (tmp_path / name).write_bytes(text if isinstance(text, bytes) else text.encode())
-        return tmp_path / name
-
-    return save
-
-
 def test_the_real_samples():
     asia = families.network("asia")
     assert (
@@ -255,7 +246,7 @@ def test_an_ambiguous_file_asks_for_its_format(saved, text):
         ("a\tb\t1,234\nb\tc\t0.5\n", "line 1: a number has a comma, but on line 2"),
         ("a,-->,b\nb,==>,c\n", "line 2: '==>' is not one of the marks"),
         ("from,to\na,b\nfrom,to\nb,c\n", "header"),
-        ("from,to,p,q\na,b,1,2\n", "not clear which columns"),
+        ("from,to,p,q\na,b,1,0\n", "not clear whether column 'q' is a weight"),
         ("Graph Nodes:\na;b\nGraph Edges:\n1. a --> z\n", "line 4: the node 'z'"),
         ("Graph Nodes:\na;b\nGraph Edges:\n1. a ==> b\n", "line 4: .* is not an edge"),
         ("[a][b|z]\n", "line 1: the parent 'z'"),
@@ -319,8 +310,10 @@ def test_matrix_market_files_that_crash_scipy(saved):
 
 
 def test_a_header_must_name_every_column(saved):
-    with pytest.raises(ValueError, match="line 2: the header must have a name for each of"):
-        gs.read_graph(saved("a;b\na;0;3;0;3,5\n;0;0"), header=True)
+    with pytest.raises(ValueError, match="line 1: the header must have a name for each of"):
+        gs.read_graph(saved("a;;c\n0;1;0\n0;0;1\n0;0;0"))
+    with pytest.raises(ValueError, match="line"):
+        gs.read_graph(saved("a;b\na;0;3;0;3,5\n;0;0"), format="matrix", header=True)
 
 
 def test_a_weight_must_be_one_number(saved):

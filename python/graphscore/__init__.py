@@ -20,11 +20,11 @@ _HOMES = {
         "._measures.causal": "Distance aid sid sid_bounds",
         "._measures.confusion": "Chance Confusion",
         "._measures.diff": "EdgeDiff PairDiff edge_diff",
-        "._measures.precision": "PrecisionScores compare_precision",
+        "._measures.precision": "PrecisionMeasure PrecisionScores compare_precision",
         "._measures.ranking": "Curve RankingScores compare_ranking",
         "._measures.structure": "GraphScores compare_graphs shd",
         "._measures.v_structures": "VStructureScores compare_v_structures",
-        "._typing": "GraphLike MatrixLike",
+        "._typing": "Coding Direction DistanceName GraphLike Level MatrixLike",
     }.items()
     for name in names.split()
 }
@@ -39,11 +39,11 @@ if TYPE_CHECKING:
     from ._measures.causal import Distance, aid, sid, sid_bounds
     from ._measures.confusion import Chance, Confusion
     from ._measures.diff import EdgeDiff, PairDiff, edge_diff
-    from ._measures.precision import PrecisionScores, compare_precision
+    from ._measures.precision import PrecisionMeasure, PrecisionScores, compare_precision
     from ._measures.ranking import Curve, RankingScores, compare_ranking
     from ._measures.structure import GraphScores, compare_graphs, shd
     from ._measures.v_structures import VStructureScores, compare_v_structures
-    from ._typing import GraphLike, MatrixLike
+    from ._typing import Coding, Direction, DistanceName, GraphLike, Level, MatrixLike
 else:
 
     def __getattr__(name: str) -> object:
@@ -60,17 +60,22 @@ else:
 
 __all__ = [
     "Chance",
+    "Coding",
     "Confusion",
     "Curve",
+    "Direction",
     "Distance",
+    "DistanceName",
     "EdgeDiff",
     "Graph",
     "GraphLike",
     "GraphScores",
+    "Level",
     "Matrix",
     "MatrixLike",
     "PairDiff",
     "Precision",
+    "PrecisionMeasure",
     "PrecisionScores",
     "RankingScores",
     "Statistics",

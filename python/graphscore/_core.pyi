@@ -86,7 +86,7 @@ def read_graph(
     /,
     *,
     coding: Coding | None,
-    threshold: float,
+    threshold: float | None,
     direction: Direction,
     mutual: Mutual,
     argument: str,
@@ -144,6 +144,7 @@ def compare_graphs_many(
     /,
     *,
     level: Level,
+    threshold: float | None,
     distances: Sequence[str],
     labels: Sequence[_Labels],
 ) -> _Batch:
@@ -177,8 +178,13 @@ def compare_ranking(
     """Under "curve" are the fields of `Curve`."""
 
 def parse_number(field: str, /) -> float | None: ...
-def split_line(text: str, /, *, number: int, separator: str) -> list[str]: ...
+def first_rows(
+    text: str, /, *, separator: str, count: int
+) -> list[dict[Literal["line", "fields", "is_comment"], Any]]:
+    """Those that are not blank. A line whose quotes do not fit the separator is one field."""
+
 def read_columns(
     text: str, /, *, first_line: int, separator: str, layout: Sequence[str]
-) -> dict[Literal["numbers", "indices", "names", "lines"], Any]:
-    """Row after row: the numbers, the index of each name among the distinct names, and the line."""
+) -> dict[Literal["numbers", "indices", "names", "codes", "words", "lines"], Any]:
+    """Row after row: the numbers, `indices` into the distinct `names`, `codes` into the distinct
+    `words`, and the line."""

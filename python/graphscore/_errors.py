@@ -1,12 +1,17 @@
 """Errors are Python's own kinds, each with a `Detail`, so that nothing has to parse a message."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable
 from typing import Any, NamedTuple, get_args
 
 from ._typing import Coding
 
 # What bad input raises.
 REFUSALS = (ValueError, TypeError, MemoryError)
+
+
+class _Blank:
+    def __repr__(self) -> str:
+        return "..."
 
 
 class Advice(NamedTuple):
@@ -21,15 +26,19 @@ class Advice(NamedTuple):
 
     def __str__(self) -> str:
         keyword = f"{self.option}={'[...]' if self.value is ... else repr(self.value)}"
-        return f"{self.function}(..., {keyword})" if self.function else keyword
+        return (
+            f"{self.function}(...{f', {keyword}' * bool(self.option)})"
+            if self.function
+            else keyword
+        )
 
 
 class Detail(NamedTuple):
     problem: str
     advice: tuple[Advice, ...] = ()
-    # The file that was being read, and the label of the batch's row, in a tuple of one.
+    # The file that was being read, and the label of the batch's row, as Python writes it.
     path: str = ""
-    row: tuple[Hashable] | None = None
+    row: str = ""
     # From the core: the input, the name of its fault, and the part of `problem` that shows it.
     argument: str = ""
     fault: str = ""
@@ -38,15 +47,16 @@ class Detail(NamedTuple):
     def sentence(self, spell: Callable[[Advice], str] = str) -> str:
         """The problem and the ways out, each as `spell` writes it."""
         ways = [f"{spell(way)} {way.meaning}".rstrip() for way in self.advice]
-        if len(ways) > 3:
-            ways[1:] = (repr(way.value) for way in self.advice[1:])
-            ways[:-1] = [", ".join(ways[:-1])]
+        if len(ways) > 3 and not any(way.meaning for way in self.advice):
+            names = [repr(way.value) for way in self.advice]
+            opening = spell(self.advice[0]._replace(value=_Blank()))
+            ways = [f"{opening}: {', '.join(names[:-1])}", names[-1]]
         lead = "; say which with " if len(ways) > 1 else "; pass " * len(ways)
         return f"{self.path}{': ' * bool(self.path)}{self.problem}{lead}{' or '.join(ways)}"
 
 
 def _build(kind: type[Exception], detail: Detail) -> Exception:
-    row = f"estimates[{detail.row[0]!r}]: " if detail.row else ""
+    row = f"estimates[{detail.row}]: " if detail.row else ""
     error = kind(row + detail.sentence())
     vars(error)["detail"] = detail
     return error

@@ -1,6 +1,6 @@
 """The types of the public arguments. Each `Literal` mirrors an enum or a family of the core."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, Protocol, TypeAlias
 
 Level: TypeAlias = Literal["graph", "cpdag", "skeleton", "moral"]
@@ -12,8 +12,24 @@ Mutual: TypeAlias = Literal["undirected", "two_cycle"]
 Adjustment: TypeAlias = Literal["parent", "ancestor", "oset"]
 DistanceName: TypeAlias = Literal["sid", "parent_aid", "ancestor_aid", "oset_aid"]
 Format: TypeAlias = Literal[
-    "matrix", "edges", "tetrad", "bnlearn", "npy", "npz", "mtx", "gml", "graphml"
+    "matrix",
+    "edges",
+    "tetrad",
+    "bnlearn",
+    "npy",
+    "npz",
+    "mtx",
+    "gml",
+    "graphml",
+    "dot",
+    "json",
+    "bif",
+    "sif",
+    "networkx",
+    "xlsx",
 ]
+Separator: TypeAlias = Literal["\t", ";", ",", "|", " "]
+Columns: TypeAlias = Sequence[Hashable]
 NodeList: TypeAlias = Iterable[Hashable] | None
 
 
@@ -54,13 +70,18 @@ class _CausalLearnResult(Protocol):
     G: Any
 
 
-MatrixLike: TypeAlias = _Own | _Array | _Sparse | _Learner | list[Any] | tuple[Any, ...]
-GraphLike: TypeAlias = (
-    MatrixLike
-    | _CastleLearner
-    | _Networkx
-    | _Igraph
-    | _CausalLearnGraph
-    | _CausalLearnResult
-    | Mapping[str, Any]
+class _Rustworkx(Protocol):
+    def weighted_edge_list(self) -> Any: ...
+
+
+class _Rows(Protocol):
+    """A list, a tuple or a set. A string is left out, as it looks only for strings in itself."""
+
+    def __contains__(self, value: object, /) -> bool: ...
+    def __iter__(self) -> Iterator[Iterable[Any]]: ...
+
+
+MatrixLike: TypeAlias = (
+    _Own | _Array | _Sparse | _Rows | _Learner | _CastleLearner | _Networkx | _Igraph | _Rustworkx
 )
+GraphLike: TypeAlias = MatrixLike | _CausalLearnGraph | _CausalLearnResult | Mapping[str, Any]

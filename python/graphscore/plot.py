@@ -3,7 +3,7 @@
 The colours are Okabe and Ito's, which people with any common colour blindness can tell apart.
 """
 
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, cast
 
 import numpy as np
@@ -66,14 +66,15 @@ def diff_graph(
     *,
     ax: Axes | None = None,
     level: Level = "graph",
+    threshold: float | None = None,
     nodes: NodeList = None,
-    positions: Mapping[Hashable, Sequence[float]] | None = None,
+    positions: Mapping[Any, Any] | None = None,
 ) -> Axes:
     """Draws both graphs as one. An edge has the estimate's marks, or the truth's if it is missing.
 
     `positions` maps each node to its (x, y); by default the layout follows the truth.
     """
-    diff = edge_diff(truth, estimate, level=level, nodes=nodes)
+    diff = edge_diff(truth, estimate, level=level, threshold=threshold, nodes=nodes)
     size, rows = len(diff.nodes), np.column_stack([*diff.indices.values()])
     if len(rows) > _MAX_EDGES_DRAWN:
         raise ValueError(
@@ -166,10 +167,11 @@ def diff_matrix(
     *,
     ax: Axes | None = None,
     level: Level = "graph",
+    threshold: float | None = None,
     nodes: NodeList = None,
 ) -> Axes:
     """Colours the cells of the estimate's edges, and of the missing ones, from row to column."""
-    diff = edge_diff(truth, estimate, level=level, nodes=nodes)
+    diff = edge_diff(truth, estimate, level=level, threshold=threshold, nodes=nodes)
     size = len(diff.nodes)
     if size > _MAX_MATRIX_NODES:
         raise ValueError(
@@ -248,7 +250,7 @@ def path(
     table: Table,
     measures: str | Iterable[str] | None = None,
     *,
-    x: Sequence[Any] | None = None,
+    x: Any = None,
     ax: Axes | None = None,
 ) -> Axes:
     """A line for each measure along the rows of a table: by default precision, recall and F1.

@@ -8,7 +8,7 @@ use super::results::{Batch, hold_each};
 use super::structure::EVERY_MEASURE;
 use crate::causal::{self, Distance};
 use crate::error::{Error, Result, check_sizes};
-use crate::graph::{Cpdag, Graph, Kind, Level};
+use crate::graph::{Cpdag, Graph, Kind, Level, Reading};
 use crate::matrix::Matrix;
 use crate::measure::{Measure, Note, Row, Rows};
 use crate::runtime::{interrupt::checkpoint, memory};
@@ -22,17 +22,18 @@ use std::borrow::Cow;
 /// A task's rows together take at least this many nanoseconds to read.
 const TASK_COST: usize = 10_000;
 
-#[pyfunction(signature = (truths, estimates, /, *, level, distances, labels))]
+#[pyfunction(signature = (truths, estimates, /, *, level, threshold, distances, labels))]
 pub fn compare_graphs_many<'py>(
     truths: Vec<Bound<'py, graph::Graph>>,
     estimates: &Bound<'py, PyAny>,
     level: Choice<Level>,
+    threshold: Option<f64>,
     distances: Vec<PyBackedStr>,
     labels: Vec<Option<Bound<'py, PyAny>>>,
 ) -> PyResult<Batch<'py>> {
     let distances = &options::measures(causal::MEASURES, Some(distances))?;
     let (py, request) =
-        (estimates.py(), Request { level: level.0, scorer: &EVERY_MEASURE, distances });
+        (estimates.py(), Request { level: level.0, threshold, scorer: &EVERY_MEASURE, distances });
     let (listed, stack);
     let mut refused = Vec::new();
     let sources: Vec<_> = if let Ok(list) = estimates.cast::<PyList>() {
@@ -72,6 +73,7 @@ pub fn compare_graphs_many<'py>(
 
 struct Request<'a> {
     level: Level,
+    threshold: Option<f64>,
     scorer: &'a Scorer,
     distances: &'a [Measure<Distance>],
 }
@@ -91,9 +93,10 @@ impl Request<'_> {
     }
 
     fn score(&self, truth: &Truth, source: &Source<graph::Graph>, mut row: Row) -> Result<()> {
-        let (Signature { names, readings }, size) = (Signature::NATIVE, source.size());
+        let (Signature { names, .. }, size) = (Signature::NATIVE, source.size());
         check_sizes((names[0], truth.at_level.size()), (names[1], size))?;
-        let estimate = source.read(&readings[1], names[1])?;
+        let estimate =
+            source.read(&Reading { threshold: self.threshold, ..Reading::UNSTATED }, names[1])?;
         let table = PairTable::new(&truth.at_level, &*estimate.at(self.level)?)?;
         self.scorer.write(self.level, [truth.kind, estimate.kind()?], &table, &mut row);
         for (Measure { name, how, .. }, truth) in self.distances.iter().zip(&truth.validated) {

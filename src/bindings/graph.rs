@@ -98,7 +98,7 @@ impl Graph {
 pub fn read_graph(
     matrix: &Bound<PyAny>,
     coding: Option<Choice<Coding>>,
-    threshold: f64,
+    threshold: Option<f64>,
     direction: Choice<Direction>,
     mutual: Choice<Mutual>,
     argument: &str,
@@ -106,7 +106,7 @@ pub fn read_graph(
 ) -> PyResult<Graph> {
     let coding = coding.map(|coding| coding.0);
     let reading = Reading { coding, threshold, direction: direction.0, mutual: mutual.0 };
-    if threshold != 0.0 && !reading.coding().codes().is_empty() {
+    if reading.cut() != 0.0 && !reading.coding().codes().is_empty() {
         return Err(PyValueError::new_err("threshold applies to weights, not to endpoint codes"));
     }
     let held = HeldMatrix::new(matrix, argument)?;

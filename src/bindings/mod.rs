@@ -31,7 +31,7 @@ mod _core {
         precision::{Prepared, compare_precision, compare_precision_many},
         ranking::compare_ranking,
         structure::{compare_graphs, edge_diff, rate, rate_column, shd, v_structures},
-        text::{parse_number, read_columns, split_line},
+        text::{first_rows, parse_number, read_columns},
     };
 
     #[pymodule_export]

@@ -2,6 +2,7 @@
 
 use super::call::run;
 use super::options::{Choice, choose};
+use crate::runtime::memory;
 use crate::text::{self, Column, Columns, Line, Separator};
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -17,18 +18,37 @@ pub fn parse_number(field: &str) -> Option<f64> {
     text::parse_number(field)
 }
 
-#[pyfunction(signature = (text, /, *, number, separator))]
-pub fn split_line(py: Python, text: &str, number: usize, separator: &str) -> PyResult<Vec<String>> {
+#[derive(IntoPyObject)]
+pub struct Row {
+    line: usize,
+    fields: Vec<String>,
+    is_comment: bool,
+}
+
+#[pyfunction(signature = (text, /, *, separator, count))]
+pub fn first_rows(py: Python, text: &str, separator: &str, count: usize) -> PyResult<Vec<Row>> {
     let separator = self::separator(separator)?;
-    run(py, 0, None, || {
-        crate::runtime::memory::require(64 * text.len(), "reading the file")?;
-        let mut fields = Vec::new();
+    let split = |line: Line| {
+        memory::require(64 * line.text.len(), "reading the file")?;
+        let (is_comment, mut fields) = (line.is_comment(), Vec::new());
+        let line = Line { text: &line.text[usize::from(is_comment)..], ..line };
         let keep = |field: std::borrow::Cow<str>| {
             fields.push(field.into_owned());
             Ok(())
         };
-        Line { number, text }.for_each_field(separator, keep).map(|()| fields)
-    })
+        if line.for_each_field(separator, keep).is_err() {
+            fields = vec![line.text.into()];
+        }
+        Ok(Row { line: line.number, fields, is_comment })
+    };
+    // Comments do not count, as some files open with pages of them.
+    let mut seen = 0;
+    let filled = text::joined_lines(text, 1, separator).filter(|line| !line.is_blank(separator));
+    let wanted = filled.take_while(move |line| {
+        seen += usize::from(!line.is_comment());
+        seen <= count
+    });
+    run(py, 0, None, || wanted.map(split).collect())
 }
 
 #[derive(IntoPyObject)]
@@ -36,6 +56,8 @@ pub struct Body<'py> {
     numbers: Bound<'py, PyArray1<f64>>,
     indices: Bound<'py, PyArray1<u32>>,
     names: Bound<'py, PyList>,
+    codes: Bound<'py, PyArray1<u32>>,
+    words: Bound<'py, PyList>,
     lines: Bound<'py, PyArray1<u32>>,
 }
 
@@ -59,6 +81,8 @@ pub fn read_columns<'py>(
         numbers: PyArray1::from_vec(py, columns.numbers),
         indices: PyArray1::from_vec(py, columns.names.indices),
         names: PyList::new(py, columns.names.distinct)?,
+        codes: PyArray1::from_vec(py, columns.words.indices),
+        words: PyList::new(py, columns.words.distinct)?,
         lines: PyArray1::from_vec(py, columns.lines),
     })
 }

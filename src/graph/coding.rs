@@ -142,7 +142,7 @@ pub struct Reading {
     /// Without one the cells are weights, unless they could be endpoint codes.
     pub coding: Option<Coding>,
     /// Weights at or below this magnitude are no edge.
-    pub threshold: f64,
+    pub threshold: Option<f64>,
     pub direction: Direction,
     pub mutual: Mutual,
 }
@@ -150,7 +150,7 @@ pub struct Reading {
 impl Reading {
     pub const UNSTATED: Self = Self {
         coding: None,
-        threshold: 0.0,
+        threshold: None,
         direction: Direction::RowToColumn,
         mutual: Mutual::Undirected,
     };
@@ -158,6 +158,11 @@ impl Reading {
 
     pub const fn of(coding: Coding, mutual: Mutual) -> Self {
         Self { coding: Some(coding), mutual, ..Self::UNSTATED }
+    }
+
+    #[inline]
+    pub fn cut(&self) -> f64 {
+        self.threshold.unwrap_or(0.0)
     }
 
     #[inline]

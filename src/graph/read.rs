@@ -16,19 +16,19 @@ impl Graph {
     }
 
     fn read_dense(dense: &Dense, reading: &Reading, argument: &str) -> Result<Self> {
-        let Packed { bits, count, binary } = dense.pack(reading.threshold, argument)?;
+        let Packed { bits, count, binary } = dense.pack(reading.cut(), argument)?;
         if reading.coding.is_none() && !binary {
-            let mut code = None;
+            let (matrix, mut codes) = (Matrix::Dense(*dense), Codes::default());
             let mut has_weight = |bits: &Bits| {
                 bits.try_for_each(|row, column| {
-                    watch_for_codes((row, column, dense.get(row, column)), &mut code)
+                    codes.watch(&matrix, (row, column, dense.get(row, column)))
                 })
                 .is_some()
             };
-            let is_weighted = has_weight(&bits)
-                || (reading.threshold > 0.0 && has_weight(&dense.pack(0.0, argument)?.bits));
-            if let Some(cell) = code.filter(|_| !is_weighted) {
-                return Err(Fault::UnstatedCoding(cell).of(argument));
+            if !(has_weight(&bits)
+                || (reading.cut() > 0.0 && has_weight(&dense.pack(0.0, argument)?.bits)))
+            {
+                codes.check(argument)?;
             }
         }
         let mut planes = Planes { any: bits, count, higher: None, decoder: reading.decoder() };
@@ -74,7 +74,7 @@ impl Graph {
     }
 
     fn read_sparse(sparse: &Sparse, reading: &Reading, argument: &str) -> Result<Self> {
-        if reading.threshold < 0.0 {
+        if reading.cut() < 0.0 {
             check_limit(
                 || format!("the number of nodes in {argument}, all joined,"),
                 sparse.size(),
@@ -85,14 +85,13 @@ impl Graph {
                 zero.broadcast((sparse.size(), sparse.size())).expect("a scalar fits any shape");
             return Self::read_dense(&Dense::U8(zeros), reading, argument);
         }
-        let mut code = None;
         let binary = sparse.rows.items().iter().all(|&(_, value)| value == 1.0);
+        let (matrix, mut codes) = (Matrix::Sparse(sparse), Codes::default());
         if reading.coding.is_none()
             && !binary
-            && sparse.cells().try_for_each(|cell| watch_for_codes(cell, &mut code)).is_continue()
-            && let Some(cell) = code
+            && sparse.cells().try_for_each(|cell| codes.watch(&matrix, cell)).is_continue()
         {
-            return Err(Fault::UnstatedCoding(cell).of(argument));
+            codes.check(argument)?;
         }
         if !binary && !reading.coding().codes().is_empty() {
             sparse
@@ -100,7 +99,7 @@ impl Graph {
                 .try_for_each(|cell| class_of(cell, reading.coding()).map(drop))
                 .map_err(|fault| fault.of(argument))?;
         }
-        Self::from_cells(sparse, reading, |(_, _, value)| value.abs() > reading.threshold, argument)
+        Self::from_cells(sparse, reading, |(_, _, value)| value.abs() > reading.cut(), argument)
     }
 
     /// From the cells that `is_edge` accepts, which hold only the coding's codes.
@@ -178,14 +177,40 @@ impl Graph {
     }
 }
 
-/// Breaks at a cell that can only be a weight, and notes the first that may be an endpoint code.
-#[inline]
-fn watch_for_codes(cell @ (row, column, value): Cell, code: &mut Option<Cell>) -> ControlFlow<()> {
-    if row == column || value == 0.0 || value == 1.0 {
-        return Continue(());
+/// What has been seen of a matrix whose cells may be endpoint codes.
+#[derive(Default)]
+struct Codes {
+    first: Option<Cell>,
+    /// A 4 or a 5, which only causal-learn has, for two edges between one pair.
+    double: bool,
+    /// A cell that faces a zero, as none of causal-learn's does.
+    lone: bool,
+    /// A cell that a symmetric matrix of positive weights would not have.
+    uneven: bool,
+}
+
+impl Codes {
+    /// Breaks at a cell that can only be a weight.
+    #[inline]
+    fn watch(&mut self, matrix: &Matrix, cell @ (row, column, value): Cell) -> ControlFlow<()> {
+        if row == column || value == 0.0 {
+            return Continue(());
+        }
+        if ![1.0, -1.0, 2.0, 3.0, 4.0, 5.0].contains(&value) {
+            return Break(());
+        }
+        let mirror = matrix.get(column, row);
+        self.first = self.first.or((value != 1.0).then_some(cell));
+        self.double |= value > 3.0;
+        self.lone |= mirror == 0.0;
+        self.uneven |= mirror != value || value < 0.0;
+        if self.double && self.lone { Break(()) } else { Continue(()) }
     }
-    code.get_or_insert(cell);
-    if [-1.0, 2.0, 3.0].contains(&value) { Continue(()) } else { Break(()) }
+
+    fn check(&self, argument: &str) -> Result<()> {
+        let cell = self.first.filter(|_| !self.double || self.uneven);
+        cell.map_or(Ok(()), |cell| Err(Fault::UnstatedCoding(cell).of(argument)))
+    }
 }
 
 #[inline]

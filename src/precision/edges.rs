@@ -39,7 +39,7 @@ pub fn compare(operands: [&Operand; 2], rules: [EdgeRule; 2]) -> Result<Confusio
 
 fn graph(operand: &Operand, rule: EdgeRule) -> Result<Graph> {
     let threshold = if let EdgeRule::Above(threshold) = rule { threshold } else { 0.0 };
-    let reading = Reading { threshold, ..Reading::WEIGHTS };
+    let reading = Reading { threshold: Some(threshold), ..Reading::WEIGHTS };
     let roots = || operand.diagonal.iter().map(|cell| cell.abs().sqrt()).collect::<Vec<_>>();
     let is_signal = |roots: &[f64], (row, column, value): (usize, usize, f64)| {
         value.abs() >= NOISE * (roots[row] * roots[column])

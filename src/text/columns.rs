@@ -1,8 +1,8 @@
 //! The body of a table, as numbers and as indices into one list of names.
 
 use super::names::{Names, Numbering};
-use super::{Line, Separator, lines};
-use crate::error::Result;
+use super::{Line, Separator, joined_lines, lines};
+use crate::error::{Error, Result};
 use crate::runtime::{interrupt::checkpoint, memory, parallel};
 
 const TASK_BYTES: usize = 1 << 19;
@@ -12,6 +12,8 @@ const WHAT: &str = "reading the file";
 #[strum(serialize_all = "snake_case")]
 pub enum Column {
     Name,
+    /// Text that is no node's name, and may be empty or left out.
+    Word,
     Number,
     Ignored,
     Empty,
@@ -21,6 +23,7 @@ pub enum Column {
 pub struct Columns<'a> {
     pub numbers: Vec<f64>,
     pub names: Numbering<'a>,
+    pub words: Numbering<'a>,
     /// The line of each row.
     pub lines: Vec<u32>,
 }
@@ -30,6 +33,7 @@ pub struct Columns<'a> {
 struct Part<'a> {
     numbers: Vec<f64>,
     names: Names<'a>,
+    words: Names<'a>,
     lines: Vec<u32>,
     /// A line with a decimal point, and one with a decimal comma.
     point: Option<Line<'a>>,
@@ -76,14 +80,30 @@ impl<'a> Columns<'a> {
             line += memchr::memchr_iter(b'\n', chunk.as_bytes()).count();
             (!chunk.is_empty()).then_some((chunk, start))
         });
-        let needed =
-            layout.iter().rposition(|&column| column != Column::Ignored).map_or(0, |last| last + 1);
+        let needed = layout
+            .iter()
+            .rposition(|column| !matches!(column, Column::Ignored | Column::Word))
+            .map_or(0, |last| last + 1);
         let parts = parallel::map(text.len() > TASK_BYTES, chunks, |(chunk, line)| {
             let mut part = Part::default();
             lines(chunk, line)
                 .try_for_each(|line| part.add_row(line, separator, layout, needed))?;
             Ok(part)
-        })?;
+        });
+        let parts = match parts {
+            // A quoted line break always fails as a quote that is not closed.
+            Err(Error::Text { .. }) if text.contains('"') => {
+                let mut part = Part::default();
+                for (count, line) in joined_lines(text, first_line, separator).enumerate() {
+                    part.add_row(line, separator, layout, needed)?;
+                    if count % 4096 == 0 {
+                        checkpoint()?;
+                    }
+                }
+                vec![part]
+            }
+            parts => parts?,
+        };
         if let (Some(point), Some(comma)) =
             (parts.iter().find_map(|part| part.point), parts.iter().find_map(|part| part.comma))
         {
@@ -95,12 +115,18 @@ impl<'a> Columns<'a> {
         }
         let mut numbers = memory::zeros(parts.iter().map(|part| part.numbers.len()).sum(), WHAT)?;
         numbers.clear();
-        let mut all = Self { numbers, names: Numbering::default(), lines: Vec::new() };
+        let mut all = Self {
+            numbers,
+            names: Numbering::default(),
+            words: Numbering::default(),
+            lines: Vec::new(),
+        };
         for part in parts {
             checkpoint()?;
             all.numbers.extend(part.numbers);
             all.lines.extend(part.lines);
             all.names.extend(part.names);
+            all.words.extend(part.words);
         }
         Ok(all)
     }
@@ -116,8 +142,7 @@ impl<'a> Part<'a> {
         layout: &[Column],
         needed: usize,
     ) -> Result<()> {
-        let is_blank = |byte| matches!(byte, b' ' | b'\t' | b'"') || byte == separator.0;
-        if line.text.starts_with("# ") || line.text.bytes().all(is_blank) {
+        if line.is_comment() || line.is_blank(separator) {
             return Ok(());
         }
         let (mut count, mut filled) = (0, 0);
@@ -130,6 +155,7 @@ impl<'a> Part<'a> {
                 filled = if field.is_empty() { filled } else { count };
                 match column {
                     Column::Name if !field.is_empty() => self.names.push(field),
+                    Column::Word => self.words.push(field),
                     Column::Number => {
                         let number = parse_plain_number(&field).or_else(|| {
                             self.comma = self.comma.or(field.contains(',').then_some(line));
@@ -162,13 +188,16 @@ impl<'a> Part<'a> {
         if count < needed || filled > layout.len() {
             return Err(line.error(format!("expected {} fields, found {filled}", layout.len())));
         }
+        for _ in layout.iter().skip(count).filter(|&&column| column == Column::Word) {
+            self.words.push("".into());
+        }
         self.lines.push(line.number as u32);
         Ok(())
     }
 }
 
 #[cold]
-fn wrong_field(line: Line, position: usize, field: &str, wanted: &str) -> crate::error::Error {
+fn wrong_field(line: Line, position: usize, field: &str, wanted: &str) -> Error {
     let found = if field.is_empty() {
         "empty".into()
     } else {
@@ -181,7 +210,6 @@ fn wrong_field(line: Line, position: usize, field: &str, wanted: &str) -> crate:
 mod tests {
     use super::Column::{Ignored, Name, Number};
     use super::*;
-    use crate::error::Error;
 
     #[test]
     fn numbers_are_read_as_people_write_them() {

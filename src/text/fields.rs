@@ -23,7 +23,58 @@ pub fn lines(text: &str, first_number: usize) -> impl Iterator<Item = Line<'_>> 
     })
 }
 
+/// As `lines`, but a line break inside a quoted field does not end its line. It is slower.
+pub fn joined_lines(
+    text: &str,
+    first_number: usize,
+    separator: Separator,
+) -> impl Iterator<Item = Line<'_>> {
+    let (mut rest, mut number) = (Some(text), first_number);
+    std::iter::from_fn(move || {
+        let text = rest?;
+        let end = end_of_row(text.as_bytes(), separator);
+        let line = Line { number, text: &text[..end] };
+        number += 1 + memchr::memchr_iter(b'\n', line.text.as_bytes()).count();
+        rest = text.get(end + 1..);
+        Some(line)
+    })
+}
+
+/// A quote that never closes is left for the fields to refuse, on the line where it opens.
+fn end_of_row(bytes: &[u8], separator: Separator) -> usize {
+    let find = |byte, from: usize| memchr::memchr(byte, &bytes[from..]).map(|at| from + at);
+    let (mut at, mut end) = (0, find(b'\n', 0).unwrap_or(bytes.len()));
+    if bytes.starts_with(b"# ") {
+        return end;
+    }
+    while let Some(quote) = memchr::memchr(b'"', &bytes[at..end]).map(|found| at + found) {
+        let before =
+            bytes[..quote].iter().rfind(|&&byte| byte == separator.0 || !b" \t".contains(&byte));
+        // The second of a doubled quote opens the field again.
+        let opens = before.is_none_or(|&byte| byte == separator.0) || (quote == at && at > 0);
+        at = quote + 1;
+        if opens {
+            let Some(closing) = find(b'"', at) else { break };
+            at = closing + 1;
+            if at > end {
+                end = find(b'\n', at).unwrap_or(bytes.len());
+            }
+        }
+    }
+    end
+}
+
 impl<'a> Line<'a> {
+    /// Whether it is a comment, which starts with "# ".
+    pub fn is_comment(&self) -> bool {
+        self.text.starts_with("# ") || self.text == "#"
+    }
+
+    #[inline(always)]
+    pub fn is_blank(&self, separator: Separator) -> bool {
+        self.text.bytes().all(|byte| matches!(byte, b' ' | b'\t' | b'"') || byte == separator.0)
+    }
+
     pub fn error(&self, problem: String) -> Error {
         Error::Text { line: self.number, problem }
     }
@@ -122,6 +173,15 @@ mod tests {
     #[test]
     fn a_space_stands_for_any_run_of_blanks() {
         assert_eq!(split("  a \t b  \"c d\" ", b' ').unwrap(), ["a", "b", "c d"]);
+    }
+
+    #[test]
+    fn a_line_break_in_quotes_stays_in_its_row() {
+        let text = "a,\"b\"\"\nc\"\n5\" nail,x\n\"open,y\nz";
+        let rows = Vec::from_iter(
+            joined_lines(text, 1, Separator(b',')).map(|row| (row.number, row.text)),
+        );
+        assert_eq!(rows, [(1, "a,\"b\"\"\nc\""), (3, "5\" nail,x"), (4, "\"open,y"), (5, "z")]);
     }
 
     #[test]

@@ -6,4 +6,4 @@ mod fields;
 mod names;
 
 pub use columns::{Column, Columns, parse_number};
-pub use fields::{Line, Separator, lines};
+pub use fields::{Line, Separator, joined_lines, lines};

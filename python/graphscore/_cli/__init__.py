@@ -27,12 +27,20 @@ examples:
 _FILE_OPTIONS: dict[str, dict[str, Any]] = {
     "format": {"choices": FORMATS, "metavar": "NAME", "help": f"one of {', '.join(FORMATS)}"},
     "header": {"action": argparse.BooleanOptionalAction, "help": "whether there is a header"},
+    "columns": {
+        "type": lambda names: [
+            int(name) if name.isdecimal() else name for name in names.split(",")
+        ],
+        "metavar": "FROM,TO[,WEIGHT]",
+        "help": "of a table of edges, by name or counting from 0",
+    },
+    "direction": {"choices": _core.OPTIONS["direction"]},
+    "separator": {"metavar": "CHARACTER"},
     "encoding": {"metavar": "NAME", "help": "if it is not UTF-8"},
 }
 _GRAPH_OPTIONS: dict[str, dict[str, Any]] = {
     **_FILE_OPTIONS,
     "coding": {"metavar": "NAME", "help": ", ".join(_core.OPTIONS["coding"])},
-    "direction": {"choices": _core.OPTIONS["direction"]},
     "threshold": {"type": float, "metavar": "T", "help": "weights up to this are no edge"},
     "mutual": {"choices": _core.OPTIONS["mutual"], "help": "what two opposite arcs are"},
 }
@@ -81,6 +89,7 @@ def _parser() -> argparse.ArgumentParser:
         "graphs", "SHD and confusion counts of graphs", _graphs, _GRAPH_OPTIONS, _GRAPH_OPTIONS
     )
     graphs.add_argument("--level", choices=_core.OPTIONS["level"], default="graph")
+    graphs.add_argument("--threshold", dest="estimate_threshold", **_GRAPH_OPTIONS["threshold"])
     graphs.add_argument(
         "--distance", choices=family("causal"), action="append", default=[], help="may be repeated"
     )
@@ -114,8 +123,7 @@ def _parser() -> argparse.ArgumentParser:
         "--directed", action=argparse.BooleanOptionalAction, help="rank ordered pairs"
     )
     ranking.add_argument("--lower-is-edge", action="store_true", help="for p-values")
-    ranking.add_argument("--estimate-direction", **_GRAPH_OPTIONS["direction"])
-    for sub in graphs, ranking:
+    for sub in graphs, precision, ranking:
         sub.add_argument("--nodes", type=lambda names: names.split(","), help=_NODES_HELP)
     return parser
 
@@ -123,54 +131,60 @@ def _parser() -> argparse.ArgumentParser:
 def _read(reader: Callable[..., Any], path: str, arguments: argparse.Namespace, side: str) -> Any:
     given = {option: getattr(arguments, f"{side}_{option}", None) for option in _GRAPH_OPTIONS}
     options = {option: value for option, value in given.items() if value is not None}
-    transposed = reader is read_matrix and options.pop("direction", None) == "column_to_row"
     try:
-        found = reader(path, **options)
+        return reader(path, nodes=arguments.nodes, **options)
     except REFUSALS as error:
         raise amended(error, argument=f"{side} file") from None
-    return found.T if transposed else found
+
+
+def _each(
+    arguments: argparse.Namespace, reader: Callable[..., Any], score: Callable[[str, Any], Any]
+) -> list[Any]:
+    """Reads and scores each estimate."""
+    results = []
+    for path in arguments.estimates:
+        estimate = _read(reader, path, arguments, "estimate")
+        try:
+            results.append(score(path, estimate))
+        except REFUSALS as error:
+            raise amended(error, path=path) from None
+    return results
 
 
 def _graphs(arguments: argparse.Namespace) -> report.Report:
-    truth = _read(read_graph, arguments.truth, arguments, "truth")
-    graphs = [
-        (path, _read(read_graph, path, arguments, "estimate")) for path in arguments.estimates
-    ]
-    options = {"level": arguments.level, "nodes": arguments.nodes}
-    table = Table.concat(
-        compare_graphs_many(truth, {path: graph}, distances=arguments.distance, **options)
-        for path, graph in graphs
-    )
+    truth, panels = _read(read_graph, arguments.truth, arguments, "truth"), []
+
+    def score(path: str, graph: Any) -> Table:
+        panels.append((path, graph))
+        return compare_graphs_many(
+            truth, {path: graph}, level=arguments.level, distances=arguments.distance
+        )
+
+    table = Table.concat(_each(arguments, read_graph, score))
     if arguments.plot:
         from .panels import save_panels
 
-        save_panels(arguments.plot, truth, graphs, **options)
+        save_panels(arguments.plot, truth, panels, level=arguments.level)
     return report.from_table(table)
 
 
 def _precision(arguments: argparse.Namespace) -> report.Report:
     truth = Precision(_read(read_matrix, arguments.truth, arguments, "truth"))
     options = {"threshold": arguments.threshold, "measures": arguments.measure}
-    rows = ({path: _read(read_matrix, path, arguments, "estimate")} for path in arguments.estimates)
-    return report.from_table(
-        Table.concat(compare_precision_many(truth, row, **options) for row in rows)
+    tables = _each(
+        arguments,
+        read_matrix,
+        lambda path, matrix: compare_precision_many(truth, {path: matrix}, **options),
     )
+    return report.from_table(Table.concat(tables))
 
 
 def _ranking(arguments: argparse.Namespace) -> report.Report:
     truth = _read(read_graph, arguments.truth, arguments, "truth")
-    options = {
-        "directed": arguments.directed,
-        "higher_is_edge": not arguments.lower_is_edge,
-        "nodes": arguments.nodes,
-    }
-    results = []
-    for path in arguments.estimates:
-        scores = _read(read_matrix, path, arguments, "estimate")
-        try:
-            results.append(compare_ranking(truth, scores, **options))
-        except ValueError as error:
-            raise amended(error, path=path) from None
+    options = {"directed": arguments.directed, "higher_is_edge": not arguments.lower_is_edge}
+    results = _each(
+        arguments, read_matrix, lambda _, scores: compare_ranking(truth, scores, **options)
+    )
     return report.from_rankings(arguments.estimates, results)
 
 

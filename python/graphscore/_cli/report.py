@@ -1,6 +1,7 @@
 """What the command prints: a table, JSON, CSV, or one line of error."""
 
 import math
+import shlex
 import sys
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple
@@ -100,9 +101,10 @@ def for_command_line(error: BaseException) -> str:
             return "--nodes a,b,c"
         if way.option == "measures":
             return " ".join(f"--measure {name}" for name in way.value)
-        return f"--{side}{way.option} {way.value}"
+        if way.option == "header":
+            return f"--{'' if way.value else 'no-'}{side}header"
+        value = ",".join(map(str, way.value)) if way.option == "columns" else str(way.value)
+        return f"--{side}{way.option} {shlex.quote(value)}"
 
-    sentence = detail._replace(path=str(detail.row[0]) if detail.row else detail.path).sentence(
-        flag
-    )
+    sentence = detail.sentence(flag)
     return " ".join(sentence.splitlines()) or "out of memory"

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from itertools import cycle
 from operator import countOf
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -27,6 +27,7 @@ def compare_graphs_many(
     estimates: Iterable[Any],
     *,
     level: Level = "graph",
+    threshold: float | None = None,
     distances: DistanceName | Iterable[DistanceName] = (),
     progress: bool | None = None,
     nodes: NodeList = None,
@@ -35,6 +36,7 @@ def compare_graphs_many(
 
     truth: one graph, or one for each estimate.
     estimates: a 3-D array, any iterable, or a dict whose keys label the rows, as in ("pc", seed).
+    threshold: cuts each estimate's weights, as in `compare_graphs`.
     distances: columns to add, from "sid", "parent_aid", "ancestor_aid" and "oset_aid". They apply
         to the graphs as given, whatever the level. Where one is undefined it is NaN, and the
         table's `notes` say why.
@@ -46,58 +48,72 @@ def compare_graphs_many(
     choose("level", level, _core.OPTIONS["level"])
     names = choose_several("distances", distances, _DISTANCES)
     nodes = None if nodes is None else distinct_labels(nodes, "nodes")
+    if threshold is not None:
+        threshold_for(threshold, np.dtype(np.float64))
+
+    def read(estimate: Any) -> Labelled:
+        if type(estimate) is _Read:
+            return estimate.graph
+        return as_graph(estimate, "estimate", threshold=threshold, nodes=nodes)
+
+    def keep(estimate: Any) -> Any:
+        # Copying a small array is quicker than reading it here, where only one thread works.
+        is_small = type(estimate) is np.ndarray and estimate.size < 10_000
+        return estimate.copy() if is_small else _Read(read(estimate))
+
     rows = Rows(
         truth,
         estimates,
-        prepare=lambda graph: as_graph(graph, "truth").renamed(nodes, "truth"),
-        keep=_keep_graph,
+        prepare=lambda graph: as_graph(graph, "truth", nodes=nodes),
+        keep=keep,
         size_of=lambda graph: graph.native.size,
     )
 
     def score(chunk: Chunk) -> Any:
-        truths, graphs, labels = _native_rows(rows, chunk, nodes)
+        by_position = nodes is not None or all(
+            numbered(truth.nodes).unlabelled for truth in chunk.truths
+        )
+        cuts = _cuts(chunk.estimates, threshold) if by_position else set()
+        if len(cuts) == 1:
+            truths, graphs = [truth.native for truth in chunk.truths], chunk.estimates
+            labels = [truth.nodes.labels for truth in chunk.truths]
+        else:
+            pairs = rows.convert(
+                lambda truth, graph: matched(truth, read(graph)),
+                chunk.start,
+                cycle(chunk.truths),
+                chunk.estimates,
+            )
+            truths, graphs, labels = map(list, zip(*pairs, strict=True))
+            truths = truths[:1] if all(truth is truths[0] for truth in truths) else truths
         return _core.compare_graphs_many(
-            truths, graphs, level=level, distances=names, labels=labels
+            truths,
+            graphs,
+            level=level,
+            threshold=next(iter(cuts), None),
+            distances=names,
+            labels=labels,
         )
 
-    return rows.table(
-        [*structure.MEASURES.values(), *map(_DISTANCES.__getitem__, names)], score, progress
-    )
+    measures = [*structure.MEASURES.values(), *map(_DISTANCES.__getitem__, names)]
+    return rows.table(measures, score, progress)
 
 
-def _keep_graph(estimate: Any) -> Any:
-    # Copying a small array is quicker than reading it here, where only one thread works.
-    if type(estimate) is np.ndarray and estimate.size < 10_000:
-        return estimate.copy()
-    return as_graph(estimate, "estimate")
+class _Read(NamedTuple):
+    """An estimate that has been cut at the threshold already."""
+
+    graph: Labelled
 
 
-def _native_rows(
-    rows: Rows, chunk: Chunk, nodes: NodeList
-) -> tuple[list[_core.Graph], Any, list[Any]]:
-    """The truths, the estimates on their nodes, and the labels of those."""
-
-    def fits_by_position(truth: Labelled) -> bool:
-        return nodes is not None or numbered(truth.nodes).unlabelled
-
-    def pair(truth: Labelled, estimate: Any) -> tuple[Any, ...]:
-        return matched(truth, as_graph(estimate, "estimate").renamed(nodes, "estimate"))
-
-    is_stack = type(chunk.estimates) is np.ndarray and chunk.estimates.ndim == 3
-    are_arrays = is_stack or (
-        isinstance(chunk.estimates, list)
-        and countOf(map(type, chunk.estimates), np.ndarray) == len(chunk.estimates)
-    )
-    if are_arrays and all(map(fits_by_position, chunk.truths)):
-        truths, labels = (
-            [truth.native for truth in chunk.truths],
-            [truth.nodes.labels for truth in chunk.truths],
-        )
-        return truths, chunk.estimates, labels
-    pairs = rows.convert(pair, chunk.start, cycle(chunk.truths), chunk.estimates)
-    truths, estimates, labels = map(list, zip(*pairs, strict=True))
-    shared = all(truth is truths[0] for truth in truths)
-    return truths[:1] if shared else truths, estimates, labels
+def _cuts(estimates: Any, threshold: float | None) -> set[float | None]:
+    """If they are all bare arrays, which the core reads itself: the threshold for each type."""
+    if type(estimates) is np.ndarray:
+        estimates = [estimates] if estimates.ndim == 3 else [None]
+    if countOf(map(type, estimates), np.ndarray) < len(estimates):
+        return set()
+    if threshold is None:
+        return {None}
+    return {threshold_for(threshold, dtype) for dtype in {array.dtype for array in estimates}}
 
 
 def compare_precision_many(

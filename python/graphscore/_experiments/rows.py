@@ -87,7 +87,7 @@ class Rows:
         return Table(stored, measures, self.labels, notes)
 
     def _named(self, error: Exception, row: int) -> Exception:
-        return amended(error, row=(row if self.labels is None else self.labels[row],))
+        return amended(error, row=repr(row if self.labels is None else self.labels[row]))
 
     def convert(
         self, function: Callable[..., Any], start: int, *columns: Iterable[Any]

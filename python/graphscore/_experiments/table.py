@@ -43,13 +43,15 @@ class Table(Displayed):
         return iter(self.columns)
 
     def __getitem__(self, name: str) -> NDArray[Any]:
+        if not isinstance(name, str):
+            raise TypeError(f"a column is named by a string, not by a {type(name).__name__}")
         for measure in self._measures:
             if name in measure.columns:
                 column = self._stored[name]
                 if measure.words:
                     return np.array(measure.words).take(column)
                 return column.astype(np.float64 if column.dtype.kind == "f" else np.int64)
-            rate = name.removeprefix(f"{measure.name}_") if isinstance(name, str) else name
+            rate = name.removeprefix(f"{measure.name}_")
             if measure.shape == "confusion" and rate != name and rate in RATES:
                 tp, tn, fp, fn = (self._stored[count].astype(float) for count in measure.columns)
                 return _core.rate_column(rate, tp=tp, tn=tn, fp=fp, fn=fn)
@@ -73,7 +75,7 @@ class Table(Displayed):
         if not parts or not all(isinstance(part, Table) for part in parts):
             raise ValueError("tables must hold at least one Table, and nothing else")
         for part in parts:
-            if differing := set(part.columns) ^ set(parts[0].columns):
+            if differing := cls._names(part) ^ cls._names(parts[0]):
                 raise ValueError(f"only some of the tables have {', '.join(sorted(differing))}")
         labelled = {part.labels is not None for part in parts if len(part)}
         if len(labelled) > 1:
@@ -90,6 +92,9 @@ class Table(Displayed):
             for name in first._stored
         }
         return replace(first, _stored=stored, labels=labels if any(labelled) else None, notes=notes)
+
+    def _names(self) -> set[str]:
+        return {measure.name for measure in self._measures}
 
     def _column(self, name: str) -> NDArray[Any]:
         return self._stored[name]

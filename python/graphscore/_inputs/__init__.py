@@ -1,8 +1,8 @@
 """The one door. Whatever a user passes comes through these, and leaves as the core takes it."""
 
+from .door import as_graph, as_matrix, is_several
 from .edges import Labelled
-from .libraries import as_graph, as_scores, is_several
-from .matrices import Square, as_matrix
+from .matrices import Square
 from .pairs import Job, graph_pair, matched, matrix_pair, ranking_pair
 
 __all__ = [
@@ -11,7 +11,6 @@ __all__ = [
     "Square",
     "as_graph",
     "as_matrix",
-    "as_scores",
     "graph_pair",
     "is_several",
     "matched",

@@ -7,14 +7,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._typing import Coding, Direction, GraphLike, MatrixLike, Mutual, NodeList
-from .edges import BARE, Labelled, from_edges, from_indices, from_matrix
-from .libraries import MARKED, as_graph
-from .matrices import as_matrix
+from .._typing import Coding, Columns, Direction, GraphLike, MatrixLike, Mutual, NodeList
+from .door import Content, as_graph, content, to_graph
+from .edge_list import EdgeList, of_graph
+from .edges import Labelled
+from .libraries import MARKED
+from .matrices import Square
 from .nodes import Nodes, distinct_labels, some
-from .options import choose, threshold_for
+from .options import choose
 from .pairs import matched
+from .request import Request, checked
 
+_EDGES = Request(format="edges")
 _LINK: tuple[Any, ...] = ("low", "high", "marks")
 _POINTING_RIGHT = {"<--": "-->", "<-o": "o->", "o--": "--o"}
 
@@ -34,7 +38,7 @@ class Graph:
     __slots__ = ("_labelled",)
 
     def __init__(self, obj: GraphLike, nodes: NodeList = None) -> None:
-        self._labelled = as_graph(obj, "graph").renamed(nodes, "graph")
+        self._labelled = as_graph(obj, "graph", nodes=nodes)
 
     def __graphscore__(self) -> Labelled:
         return self._labelled
@@ -46,37 +50,50 @@ class Graph:
         nodes: NodeList = None,
         *,
         coding: Coding | None = None,
-        direction: Direction = "row_to_column",
-        threshold: float = 0.0,
-        mutual: Mutual = "undirected",
+        direction: Direction | None = None,
+        threshold: float | None = None,
+        mutual: Mutual | None = None,
     ) -> "Graph":
         """From a matrix, saying how to read it.
 
         coding: "weights", "notears", "gadjid", "causal_learn", "pcalg_cpdag" or "pcalg_pag".
             Without one the cells are weights, unless they could be endpoint codes.
-        direction: "column_to_row" if cell [i, j] is j --> i, as in LiNGAM.
+        direction: "column_to_row" if cell [i, j] is j --> i, as in LiNGAM. The default is
+            "row_to_column", but a table whose rows and columns are different nodes has none.
         threshold: a weight is an edge when its magnitude is above this.
-        mutual: whether two opposite arcs are one "undirected" edge or a "two_cycle".
+        mutual: whether two opposite arcs are one "undirected" edge or a "two_cycle". The default
+            is undirected, except in the two codings that have a code for that.
         """
-        choose("mutual", mutual, _core.OPTIONS["mutual"])
-        # These two codings have a code of their own for an undirected edge.
-        mutual = "two_cycle" if coding in ("notears", "gadjid") else mutual
-        cells = as_matrix(matrix, "matrix")
-        threshold = threshold_for(threshold, cells.dtype)
-        labelled = from_matrix(cells, "matrix", coding, direction, mutual, threshold)
-        return cls(labelled.renamed(nodes, "matrix"))
+        request = checked(
+            "edges" if threshold is None else "cut", "matrix", ["matrix"], None, direction
+        )
+        found = content(matrix, "matrix", request)
+        is_settled = isinstance(found, Labelled) or (isinstance(found, Square) and found.coding)
+        if is_settled and (coding or direction or mutual):
+            raise TypeError(f"a {type(matrix).__name__} has one reading, so it takes no options")
+        return graph_from(found, "matrix", nodes, coding, direction, threshold, mutual)
 
     @classmethod
     def from_edges(
-        cls, edges: Any, nodes: NodeList = None, *, mutual: Mutual = "undirected"
+        cls,
+        edges: Any,
+        nodes: NodeList = None,
+        *,
+        columns: Columns | None = None,
+        mutual: Mutual = "undirected",
     ) -> "Graph":
-        """From (a, b) for an arc, or (a, mark, b).
+        """From (a, b) for an arc, (a, mark, b) or (a, b, weight); or from a table of those.
 
         The marks are --> <-- --- <-> o-> <-o o-o --o o--. A bare (a, b) with (b, a) is one
         undirected edge unless `mutual="two_cycle"`; two opposite --> are always two arcs.
         Without `nodes`, the graph takes isolated nodes from whatever it is compared with.
+
+        columns: from, to and optionally the weight, by name or position. Others are ignored.
         """
-        return cls(from_edges(edges, "edges", mutual).renamed(nodes, "edges"))
+        request = _EDGES if columns is None else checked("edges", None, (), columns, None)
+        return graph_from(
+            content(edges, "edges", request), "edges", nodes, None, None, None, mutual
+        )
 
     @property
     def nodes(self) -> tuple[Hashable, ...]:
@@ -172,15 +189,29 @@ class Graph:
         return f"<Graph: {self.kind}, {len(self._labelled.native.links()['low'])} edges, {nodes}>"
 
     def __reduce__(self) -> tuple[Any, ...]:
-        native, nodes = self._labelled
-        links, loops = native.links(), native.loops()
-        first, second = (np.append(ends, loops) for ends in (links["low"], links["high"]))
-        marks = np.append(links["marks"], [BARE] * len(loops))
-        return _unpickle, (*(part.astype(np.uint32) for part in (first, second, marks)), nodes)
+        return _unpickle, (of_graph(self._labelled),)
 
 
-def _unpickle(first: Any, second: Any, marks: Any, nodes: Nodes) -> Graph:
-    return Graph(from_indices(first, second, marks, nodes, "graph"))
+def _unpickle(edges: EdgeList) -> Graph:
+    return Graph(edges.to_graph("graph"))
+
+
+def graph_from(
+    found: Content,
+    argument: str,
+    nodes: NodeList,
+    coding: Coding | None,
+    direction: Direction | None,
+    threshold: float | None,
+    mutual: Mutual | None,
+) -> Graph:
+    """Applies the options of `Graph.from_adjacency`."""
+    # These two codings have a code of their own for an undirected edge.
+    mutual = mutual or ("two_cycle" if coding in ("notears", "gadjid") else "undirected")
+    if coding is not None:
+        choose("coding", coding, _core.OPTIONS["coding"])
+    way = direction or "row_to_column"
+    return Graph(to_graph(found, argument, coding, way, mutual, threshold, nodes))
 
 
 def is_dag(graph: GraphLike) -> bool:

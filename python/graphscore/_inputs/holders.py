@@ -1,15 +1,17 @@
 """The public objects that hold a matrix."""
 
 from collections.abc import Hashable
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
 from .. import _core
-from .._typing import MatrixLike
-from .matrices import Square, as_matrix
+from .._typing import Columns, Direction, MatrixLike, NodeList
+from .door import as_matrix, content, to_matrix
+from .matrices import Square
 from .nodes import some
+from .request import checked
 
 
 class _Holder:
@@ -32,12 +34,25 @@ class _Holder:
 
 
 class Matrix(_Holder):
-    """A square matrix with its nodes, as `read_matrix` returns it. Every function accepts one."""
+    """A square matrix with its nodes, as `read_matrix` returns it. Every function accepts one.
+
+    Make one to say how a table in memory is to be read. The options are those of `read_matrix`.
+    """
 
     __slots__ = ()
 
-    def __init__(self, matrix: MatrixLike) -> None:
-        self._square = as_matrix(matrix, "matrix")
+    def __init__(
+        self,
+        matrix: MatrixLike,
+        nodes: NodeList = None,
+        *,
+        format: Literal["matrix", "edges"] | None = None,
+        columns: Columns | None = None,
+        direction: Direction | None = None,
+    ) -> None:
+        request = checked("scores", format, ("matrix", "edges"), columns, direction)
+        square = to_matrix(content(matrix, "matrix", request), "matrix", nodes)
+        self._square = square.transposed() if direction == "column_to_row" else square
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -1,12 +1,15 @@
 """Whatever holds a square matrix, as cells that the core can read and labels for their nodes."""
 
+from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .nodes import Labels, Nodes, Places, distinct_labels, folded, locate, some
+from .._typing import Coding
+from .nodes import Labels, Nodes, Places, distinct_labels, rename
+from .tensors import as_numpy
 
 Cells: TypeAlias = NDArray[Any] | _core.Sparse
 
@@ -18,6 +21,8 @@ class Square(NamedTuple):
     nodes: Nodes
     # What the user's values were: sparse ones are held as float64.
     dtype: np.dtype[Any] = _FLOAT
+    # Set where its source leaves no doubt: it is then row to column, and no option overrides that.
+    coding: Coding | None = None
     prepared: _core.Prepared | None = None
 
     def __graphscore__(self) -> "Square":
@@ -44,12 +49,21 @@ class Square(NamedTuple):
         """The matrix among the nodes `labels`, with node k at `places[k]`."""
         if places is None:
             return self
-        if isinstance(self.cells, np.ndarray):
-            # Only an edge list is partial, and that is sparse, so this is a permutation.
+        if not isinstance(self.cells, np.ndarray):
+            rows, columns, values = _entries(self.cells)
+        elif len(places) < len(labels):
+            rows, columns = np.nonzero(self.cells)
+            values = self.cells[rows, columns]
+        else:
             order = np.argsort(places)
             return Square(self.cells[np.ix_(order, order)], Nodes(labels), self.dtype)
-        rows, columns, values = _entries(self.cells)
-        return from_entries(places[rows], places[columns], values, Nodes(labels), "", self.dtype)
+        return from_entries(
+            places[rows], places[columns], values, Nodes(labels), "the matrix", self.dtype
+        )
+
+    def renamed(self, wanted: Iterable[Hashable], argument: str) -> "Square":
+        nodes, places = rename(self.nodes, wanted, argument)
+        return self.moved(places, nodes.labels)._replace(nodes=nodes)
 
     def snapshot(self) -> "Square":
         """A matrix that later writes to the user's array cannot change."""
@@ -100,115 +114,43 @@ def from_entries(
     return Square(cells, nodes, dtype)
 
 
-def as_matrix(source: Any, argument: str) -> Square:
-    """Checks the shape and the type of the cells. The core checks their values."""
-    if type(source) is np.ndarray:
-        return _unlabelled(source, argument)
-    if hasattr(type(source), "__graphscore__") and isinstance(
-        own := source.__graphscore__(), Square
-    ):
-        return own
-    if hasattr(type(source), "columns") and hasattr(source, "__array__"):
-        return _from_frame(source, argument)
-    if hasattr(source, "tocoo"):
-        return _from_sparse(source, argument)
+def read(source: Any, argument: str) -> Square:
+    """An array of any library, a sparse matrix or a covariance estimator."""
     if hasattr(source, "get_precision"):
         return _from_estimator(source, argument)
-    return _unlabelled(_as_array(source, argument), argument)
-
-
-def _square_size(shape: tuple[int, ...], argument: str) -> int:
-    if len(shape) != 2 or shape[0] != shape[1]:
-        hint = " (for a list of edges, use Graph.from_edges)" if shape[1:] == (2,) else ""
-        raise ValueError(f"{argument} has shape {shape}; it must be a square matrix{hint}")
-    return shape[0]
-
-
-def _check_numeric(dtype: np.dtype[Any], argument: str) -> None:
-    if dtype.kind not in "biuf":
-        raise TypeError(f"{argument} has dtype {dtype}; it must be numeric: bool, integer or real")
-
-
-def _unlabelled(array: NDArray[Any], argument: str) -> Square:
-    _check_numeric(array.dtype, argument)
-    size = _square_size(array.shape, argument)
-    check_size(size, argument, dense=True)
-    return Square(array, Nodes(range(size)), array.dtype)
-
-
-def _as_array(source: Any, argument: str) -> NDArray[Any]:
-    if not (isinstance(source, list | tuple) or hasattr(source, "__array__")):
-        hint = "; read_graph and read_matrix read files" if isinstance(source, str) else ""
-        raise TypeError(f"{argument} cannot be a {type(source).__name__}{hint}")
-    if type(source) is list and (cells := _core.cells_of_lists(source)) is not None:
-        return cells.reshape(len(source), -1)
     if isinstance(source, np.ndarray) and hasattr(source, "filled"):
         check_size(max(source.shape, default=0), argument, dense=True)
         if np.ma.is_masked(source):
             place = np.argwhere(np.ma.getmaskarray(source))[0].tolist()
             raise ValueError(f"{argument}{place} is masked; fill it first, as in .filled(0)")
-    try:
-        return np.asarray(source)
-    except ValueError:
-        raise ValueError(f"{argument} has rows of different lengths; it must be square") from None
+    if hasattr(source, "tocoo"):
+        return _from_sparse(source, argument)
+    if not hasattr(source, "__array__"):
+        raise TypeError(f"{argument} cannot be a {type(source).__name__}")
+    return unlabelled(as_numpy(source, argument), argument)
 
 
-def _from_frame(frame: Any, argument: str) -> Square:
-    """A pandas or Polars DataFrame, or a gCastle Tensor."""
-    values = frame.to_numpy() if hasattr(frame, "to_numpy") else np.asarray(frame)
-    if values.dtype.kind == "O" and hasattr(frame, "dtypes"):
-        for column, dtype in zip(frame.columns, frame.dtypes, strict=True):
-            if getattr(dtype, "kind", "O") not in "biuf":
-                raise TypeError(
-                    f"column {column!r} of {argument} has dtype {dtype}; it must be numeric "
-                    "(if it holds the row names, make it the index)"
-                )
-        values = frame.to_numpy(np.float64, na_value=np.nan)
-    _unlabelled(values, argument)
-    columns = distinct_labels(frame.columns, argument)
-    index = getattr(frame, "index", None)
-    rows = columns if index is None or index is frame.columns else distinct_labels(index, argument)
-    return labelled(values, rows, columns, argument)
+def _square_size(shape: tuple[int, ...], argument: str) -> int:
+    if len(shape) != 2 or shape[0] != shape[1]:
+        hint = " (for a list of edges, use Graph.from_edges)" if shape[1:] in ((2,), (3,)) else ""
+        raise ValueError(f"{argument} has shape {shape}; it must be a square matrix{hint}")
+    return shape[0]
 
 
-def labelled(values: NDArray[Any], rows: Labels, columns: Labels, argument: str) -> Square:
-    """Matches the rows to the columns by label. Rows that are merely numbered stay in order."""
-    size = len(columns)
-    if rows != columns:
-        order = locate(columns, rows)
-        if (order < 0).any():
-            order = locate(tuple(map(str, columns)), tuple(map(str, rows)))
-        if (order < 0).any() and set(map(folded, rows)) == set(map(folded, columns)):
-            respelt = locate(tuple(map(folded, columns)), tuple(map(folded, rows)))
-            if len(set(respelt.tolist())) == size:
-                order, columns = respelt, tuple(rows[at] for at in respelt.tolist())
-        if (order >= 0).all():
-            values = values if (order == np.arange(size)).all() else values[order]
-        elif _is_numbering(columns) and not _is_numbering(rows):
-            columns = rows
-        elif not _is_numbering(rows):
-            names = set(columns)
-            raise ValueError(
-                f"the rows and columns of {argument} have different nodes: only the rows have "
-                f"{some([row for row in rows if row not in names])}; only the columns have "
-                f"{some([columns[at] for at in np.flatnonzero(order < 0).tolist()])}"
-            )
-    if _is_numbering(columns, (0,)):
-        # "0", "1", ... is what pandas reads back from a frame that had no labels.
-        textual = bool(size) and isinstance(columns[0], str)
-        return Square(values, Nodes(range(size), textual=textual), values.dtype)
-    return Square(values, Nodes(columns), values.dtype)
+def check_numeric(dtype: np.dtype[Any], argument: str) -> None:
+    if dtype.kind not in "biuf":
+        raise TypeError(f"{argument} has dtype {dtype}; it must be numeric: bool, integer or real")
 
 
-def _is_numbering(labels: Labels, starts: tuple[int, ...] = (0, 1)) -> bool:
-    return any(
-        all(str(label) == str(number) for number, label in enumerate(labels, start))
-        for start in starts
-    )
+def unlabelled(array: NDArray[Any], argument: str) -> Square:
+    check_numeric(array.dtype, argument)
+    size = _square_size(array.shape, argument)
+    check_size(size, argument, dense=True)
+    return Square(array, Nodes(range(size)), array.dtype)
 
 
 def _from_sparse(source: Any, argument: str) -> Square:
-    _check_numeric(source.dtype, argument)
+    check_numeric(source.dtype, argument)
     size = _square_size(tuple(map(int, source.shape)), argument)
     check_size(size, argument)
     nodes = Nodes(range(size))
@@ -233,7 +175,7 @@ def _from_estimator(estimator: Any, argument: str) -> Square:
         if not hasattr(estimator, "n_features_in_"):
             raise ValueError(f"{argument} is a {type(estimator).__name__} that has not been fitted")
         precision = estimator.get_precision()
-    matrix = as_matrix(precision, argument)
+    matrix = read(precision, argument)
     names = getattr(estimator, "feature_names_in_", None)
     return (
         matrix if names is None else matrix._replace(nodes=Nodes(distinct_labels(names, argument)))

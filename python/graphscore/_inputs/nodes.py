@@ -1,9 +1,10 @@
 """Node labels, and matching the nodes of two inputs."""
 
+import re
 from collections import Counter
 from collections.abc import Hashable, Iterable, Sequence
 from itertools import repeat
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, cast
 from unicodedata import normalize
 
 import numpy as np
@@ -16,6 +17,7 @@ Labels: TypeAlias = Sequence[Hashable]
 Places: TypeAlias = NDArray[np.uint32] | None
 
 _FEW_NODES = 4
+_WHOLE = re.compile(r"-?\d+(\.\d+)?(e[+-]\d+)?")
 
 
 class Nodes(NamedTuple):
@@ -49,7 +51,7 @@ def distinct_labels(labels: Iterable[Hashable], argument: str) -> tuple[Hashable
     return result
 
 
-def _is_generated(labels: Labels) -> bool:
+def is_generated(labels: Labels) -> bool:
     """Whether they are X1..Xd or V1..Vd, the names that causal-learn, Tetrad and R make up."""
     prefix = labels[0][:1] if labels and isinstance(labels[0], str) else ""
     return prefix in ("X", "V") and all(
@@ -95,7 +97,7 @@ def rename(own: Nodes, wanted: Iterable[Hashable], argument: str) -> tuple[Nodes
     positions = Nodes(range(len(nodes.labels)))
     if own.unlabelled:
         return nodes, match(positions, own, ("nodes", argument)).second
-    found = _match_labels(nodes, own)
+    found = _match_labels(nodes, own._replace(partial=True))
     if found is None and not own.partial:
         found = _match_labels(positions, numbered(own))
     if found is None:
@@ -105,14 +107,20 @@ def rename(own: Nodes, wanted: Iterable[Hashable], argument: str) -> tuple[Nodes
 
 def numbered(nodes: Nodes) -> Nodes:
     """Made-up names become positions; any other nodes stay as they are."""
-    generated = not nodes.partial and _is_generated(nodes.labels)
+    generated = not nodes.partial and is_generated(nodes.labels)
     return Nodes(range(len(nodes.labels))) if generated else nodes
 
 
 def _spellings(first: Nodes, second: Nodes) -> tuple[Labels, Labels]:
     if not (first.textual or second.textual):
         return first.labels, second.labels
-    return tuple(map(str, first.labels)), tuple(map(str, second.labels))
+    return _texts(first.labels), _texts(second.labels)
+
+
+def _texts(labels: Labels) -> Labels:
+    is_plain = {*map(type, labels)} <= {str, int}
+    texts = tuple(map(str, labels))
+    return texts if is_plain and "".join(texts).isascii() else tuple(map(spelled, labels))
 
 
 def _match_labels(first: Nodes, second: Nodes) -> Match | None:
@@ -161,9 +169,57 @@ def _check_union(ours: Labels, theirs: Labels, shared: int) -> None:
                 )
 
 
+def spelled(label: Hashable) -> str:
+    """As a file would have it: 7, 7.0 and "7" are alike, and so are the two forms of an accent."""
+    is_whole = isinstance(label, float) and label.is_integer()
+    return normalize("NFC", str(int(label) if is_whole else label))  # type: ignore[call-overload]
+
+
+def is_missing(label: Hashable) -> bool:
+    """None, NaN, or pandas's NA, which will not say whether it equals itself."""
+    is_itself = label == label
+    return label is None or not (isinstance(is_itself, bool | np.bool_) and is_itself)
+
+
+def tidied(labels: Labels, textual: bool) -> tuple[Labels, Places]:
+    """Makes one node of the spellings that only a program would tell apart."""
+    if not (textual or {*map(type, labels)} == {str}):
+        return labels, None
+    names = cast(Sequence[str], labels)
+    joined = "\n".join(names)
+    if not joined.isascii():
+        names = [normalize("NFC", name) for name in names]
+    elif textual and ("." in joined or "+" in joined) and all(map(_WHOLE.fullmatch, names)):
+        # np.savetxt and R write whole numbers so, unless told otherwise.
+        numbers = [name if name.isdecimal() else float(name) for name in names]
+        is_whole = all(isinstance(number, str) or number.is_integer() for number in numbers)
+        names = [*map(spelled, numbers)] if is_whole else names
+    else:
+        return tuple(labels), None
+    distinct = tuple(dict.fromkeys(names))
+    if len(distinct) == len(names):
+        return distinct if textual else tuple(labels), None
+    return distinct, locate(names, distinct).astype(np.uint32)
+
+
+def find_twins(labels: Labels) -> tuple[Hashable, Hashable] | None:
+    """Two labels that differ only in type, letter case or the spaces around them."""
+    kinds = {*map(type, labels)}
+    joined = "\n".join(cast(Sequence[str], labels)) if kinds == {str} else None
+    if kinds == {int}:
+        return None
+    if joined is not None and joined.isascii() and " " not in joined:
+        lower = joined.lower()
+        if joined in (lower, joined.upper()) or len({*lower.split("\n")}) == len(labels):
+            return None
+    seen: dict[str, Hashable] = {}
+    twins = ((seen.setdefault(folded(label), label), label) for label in labels)
+    return next((pair for pair in twins if pair[0] is not pair[1]), None)
+
+
 def folded(label: Hashable) -> str:
     """Without regard to type, letter case, the form of accents or surrounding spaces."""
-    return normalize("NFKC", str(label)).casefold().strip()
+    return normalize("NFKC", spelled(label)).casefold().strip()
 
 
 def some(labels: Labels) -> str:
@@ -172,14 +228,21 @@ def some(labels: Labels) -> str:
 
 
 def _difference(first: Nodes, second: Nodes, names: tuple[str, str]) -> Exception:
-    spelled, sides = _spellings(first, second), (first, second)
+    texts, sides = _spellings(first, second), (first, second)
     parts = []
     for own, other in (0, 1), (1, 0):
-        only = np.flatnonzero(locate(spelled[own], spelled[other]) < 0).tolist()
+        only = np.flatnonzero(locate(texts[own], texts[other]) < 0).tolist()
         if only and not sides[other].partial:
             parts.append(f"only {names[own]} has {some([sides[own].labels[at] for at in only])}")
-    naming = Advice("nodes", ..., "to name the rows of an unlabelled matrix")
-    return refusal(
-        f"{names[0]} and {names[1]} have different nodes: {'; '.join(parts)}",
-        *[naming] * any(numbered(side).unlabelled for side in sides),
-    )
+    advice = []
+    if len(parts) == 1 and not (first.partial or second.partial or "nodes" in names):
+        # An unlabelled matrix cannot grow, as nothing says which nodes it lacks.
+        smaller = min(sides, key=lambda side: len(side.labels))
+        advice = (
+            []
+            if smaller.unlabelled
+            else [Advice("nodes", ..., "with all of them, if the rest are isolated")]
+        )
+    if not advice and "nodes" not in names and any(numbered(side).unlabelled for side in sides):
+        advice = [Advice("nodes", ..., "to name the rows of an unlabelled matrix")]
+    return refusal(f"{names[0]} and {names[1]} have different nodes: {'; '.join(parts)}", *advice)

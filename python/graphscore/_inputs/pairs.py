@@ -7,10 +7,10 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._typing import NodeList
+from .door import as_graph, as_matrix
 from .edges import Labelled
-from .libraries import as_graph, as_scores
-from .matrices import Cells, as_matrix
-from .nodes import Labels, distinct_labels, match, rename
+from .matrices import Cells
+from .nodes import Labels, distinct_labels, match
 from .options import threshold_for
 
 Native: TypeAlias = _core.Graph | NDArray[Any]
@@ -24,23 +24,21 @@ def matched(
     return truth.moved(first, len(labels)), estimate.moved(second, len(labels)), labels
 
 
-def graph_pair(truth: Any, estimate: Any, nodes: NodeList) -> tuple[Native, Native, Labels | None]:
-    if type(truth) is np.ndarray is type(estimate) and nodes is None:
+def graph_pair(
+    truth: Any, estimate: Any, nodes: NodeList, threshold: float | None = None
+) -> tuple[Native, Native, Labels | None]:
+    if type(truth) is np.ndarray is type(estimate) and nodes is None and threshold is None:
         return truth, estimate, None
-    nodes = None if nodes is None else distinct_labels(nodes, "nodes")
-    first = as_graph(truth, "truth").renamed(nodes, "truth")
-    return matched(first, as_graph(estimate, "estimate").renamed(nodes, "estimate"))
+    labels = None if nodes is None else distinct_labels(nodes, "nodes")
+    first = as_graph(truth, "truth", nodes=labels)
+    return matched(first, as_graph(estimate, "estimate", threshold=threshold, nodes=labels))
 
 
 def ranking_pair(truth: Any, scores: Any, nodes: NodeList) -> tuple[Native, Cells, Labels | None]:
     if type(truth) is np.ndarray is type(scores) and nodes is None:
         return truth, scores, None
-    graph, matrix = as_graph(truth, "truth"), as_scores(scores, "scores")
-    if nodes is not None:
-        nodes = distinct_labels(nodes, "nodes")
-        graph = graph.renamed(nodes, "truth")
-        named, places = rename(matrix.nodes, nodes, "scores")
-        matrix = matrix.moved(places, nodes)._replace(nodes=named)
+    named = None if nodes is None else distinct_labels(nodes, "nodes")
+    graph, matrix = as_graph(truth, "truth", nodes=named), as_matrix(scores, "scores", named)
     # The graph is the cheaper one to reorder.
     labels, score_places, true_places = match(matrix.nodes, graph.nodes, ("scores", "truth"))
     return graph.moved(true_places, len(labels)), matrix.moved(score_places, labels).cells, labels

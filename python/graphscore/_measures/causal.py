@@ -22,8 +22,10 @@ class Distance(Result):
     fraction: float
 
 
-def _distance(truth: GraphLike, estimate: GraphLike, name: str, nodes: NodeList) -> Distance:
-    first, second, labels = graph_pair(truth, estimate, nodes)
+def _distance(
+    truth: GraphLike, estimate: GraphLike, name: str, threshold: float | None, nodes: NodeList
+) -> Distance:
+    first, second, labels = graph_pair(truth, estimate, nodes, threshold)
     found = _core.aid(
         first,
         second,
@@ -38,7 +40,9 @@ def _distance(truth: GraphLike, estimate: GraphLike, name: str, nodes: NodeList)
     )
 
 
-def sid(truth: GraphLike, estimate: GraphLike, *, nodes: NodeList = None) -> Distance:
+def sid(
+    truth: GraphLike, estimate: GraphLike, *, threshold: float | None = None, nodes: NodeList = None
+) -> Distance:
     """The structural intervention distance between two DAGs (Peters and Bühlmann 2015).
 
     It counts the pairs (x, y) for which adjusting for x's parents in the estimate gives the wrong
@@ -47,7 +51,7 @@ def sid(truth: GraphLike, estimate: GraphLike, *, nodes: NodeList = None) -> Dis
     >>> sid([("a", "b"), ("b", "c")], [("b", "a"), ("b", "c")])
     Distance(count=3, fraction=0.5)
     """
-    return _distance(truth, estimate, "sid", nodes)
+    return _distance(truth, estimate, "sid", threshold, nodes)
 
 
 def aid(
@@ -55,6 +59,7 @@ def aid(
     estimate: GraphLike,
     *,
     adjustment: Adjustment = "oset",
+    threshold: float | None = None,
     nodes: NodeList = None,
 ) -> Distance:
     """The adjustment identification distance (Henckel, Würtzen and Weichwald 2024).
@@ -66,10 +71,12 @@ def aid(
     0
     """
     choose("adjustment", adjustment, _ADJUSTMENTS)
-    return _distance(truth, estimate, f"{adjustment}_aid", nodes)
+    return _distance(truth, estimate, f"{adjustment}_aid", threshold, nodes)
 
 
-def sid_bounds(truth: GraphLike, estimate: GraphLike, *, nodes: NodeList = None) -> tuple[int, int]:
+def sid_bounds(
+    truth: GraphLike, estimate: GraphLike, *, threshold: float | None = None, nodes: NodeList = None
+) -> tuple[int, int]:
     """The exact least and greatest SID from a DAG to the DAGs that a CPDAG stands for.
 
     A DAG estimate stands for itself. The work is exponential in the size of the largest undirected
@@ -78,6 +85,6 @@ def sid_bounds(truth: GraphLike, estimate: GraphLike, *, nodes: NodeList = None)
     >>> sid_bounds([("a", "b"), ("b", "c")], [("a", "---", "b"), ("b", "---", "c")])
     (0, 6)
     """
-    first, second, labels = graph_pair(truth, estimate, nodes)
+    first, second, labels = graph_pair(truth, estimate, nodes, threshold)
     bounds = _core.sid_bounds(first, second, names=_NAMES, coding=None, labels=labels)
     return bounds["lower"], bounds["upper"]

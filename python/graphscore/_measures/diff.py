@@ -82,14 +82,19 @@ class EdgeDiff(Displayed, Sequence[PairDiff]):
 
 
 def edge_diff(
-    truth: GraphLike, estimate: GraphLike, *, level: Level = "graph", nodes: NodeList = None
+    truth: GraphLike,
+    estimate: GraphLike,
+    *,
+    level: Level = "graph",
+    threshold: float | None = None,
+    nodes: NodeList = None,
 ) -> EdgeDiff:
     """Both marks and the verdict for each pair with an edge. Options are as in `compare_graphs`.
 
     >>> edge_diff([("a", "b")], [("b", "a")])[0]
     PairDiff(a='a', b='b', truth='-->', estimate='<--', verdict='reversed')
     """
-    first, second, labels = graph_pair(truth, estimate, nodes)
+    first, second, labels = graph_pair(truth, estimate, nodes, threshold)
     cells = _core.edge_diff(first, second, level=level)
     labels = range(len(cast(Any, first))) if labels is None else labels
     return build(EdgeDiff, {"nodes": labels, "_cells": cells})

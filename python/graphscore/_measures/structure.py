@@ -24,7 +24,7 @@ class GraphScores(Result):
     edges: exact matches; a pair with wrong marks is one fp and one fn.
     """
 
-    level: str
+    level: Level
     truth_kind: str
     estimate_kind: str
     shd: int
@@ -49,19 +49,25 @@ class GraphScores(Result):
 
 
 def compare_graphs(
-    truth: GraphLike, estimate: GraphLike, *, level: Level = "graph", nodes: NodeList = None
+    truth: GraphLike,
+    estimate: GraphLike,
+    *,
+    level: Level = "graph",
+    threshold: float | None = None,
+    nodes: NodeList = None,
 ) -> GraphScores:
     """Every measure of structure, for any two things that `Graph` takes.
 
     level: "graph" compares them as they are; "cpdag" first turns each DAG into its CPDAG;
         "skeleton" drops the marks; "moral" compares the moral graphs.
+    threshold: the estimate's edges are the weights whose magnitude is above this.
     nodes: the names of the rows of unlabelled matrices.
 
     >>> scores = compare_graphs([("a", "b"), ("b", "c")], [("b", "a"), ("b", "c")])
     >>> scores.shd, scores.reversed, scores.adjacency.f1
     (1, 1, 1.0)
     """
-    first, second, _ = graph_pair(truth, estimate, nodes)
+    first, second, _ = graph_pair(truth, estimate, nodes, threshold)
     found = _core.compare_graphs(first, second, level=level)
     for name in _CONFUSIONS:
         found[name] = build(Confusion, found[name])
@@ -74,11 +80,12 @@ def shd(
     *,
     level: Level = "graph",
     reversal_cost: int = 1,
+    threshold: float | None = None,
     nodes: NodeList = None,
 ) -> int:
     """The structural Hamming distance: the node pairs whose edge differs in any mark.
 
-    A reversed arc costs `reversal_cost`. `level` and `nodes` are as in `compare_graphs`.
+    A reversed arc costs `reversal_cost`. The other options are as in `compare_graphs`.
 
     >>> shd([("a", "b")], [("b", "a")]), shd([("a", "b")], [("b", "a")], level="cpdag")
     (1, 0)
@@ -88,7 +95,7 @@ def shd(
             reversal_cost = index(reversal_cost)
         except TypeError:
             raise TypeError(f"reversal_cost must be an integer, not {reversal_cost!r}") from None
-    if reversal_cost < 0:
-        raise ValueError(f"reversal_cost is {reversal_cost}; it must be at least 0")
-    first, second, _ = graph_pair(truth, estimate, nodes)
+    if not 0 <= reversal_cost < 2**31:
+        raise ValueError(f"reversal_cost is {reversal_cost}; it must be at least 0 and below 2**31")
+    first, second, _ = graph_pair(truth, estimate, nodes, threshold)
     return _core.shd(first, second, level=level, reversal_cost=reversal_cost)

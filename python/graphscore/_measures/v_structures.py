@@ -42,12 +42,12 @@ class VStructureScores(Result):
 
 
 def compare_v_structures(
-    truth: GraphLike, estimate: GraphLike, *, nodes: NodeList = None
+    truth: GraphLike, estimate: GraphLike, *, threshold: float | None = None, nodes: NodeList = None
 ) -> VStructureScores:
     """Matches the triples with arrowheads from a and from b at c, and no edge between a and b.
 
     >>> compare_v_structures([("a", "c"), ("b", "c")], [("a", "c"), ("c", "b")]).fn
     1
     """
-    first, second, _ = graph_pair(truth, estimate, nodes)
+    first, second, _ = graph_pair(truth, estimate, nodes, threshold)
     return build(VStructureScores, _core.v_structures(first, second))

@@ -1,19 +1,20 @@
 """Reading graphs and matrices from the files that the field uses."""
 
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TypeAlias, get_args
 
-from ..._errors import Advice, amended, detail_of, refusal
-from ..._typing import Coding, Direction, Format, Mutual, NodeList
-from ..graph import Graph
+from ..._errors import amended, detail_of
+from ..._typing import Coding, Columns, Direction, Format, Mutual, NodeList, Separator
+from ..door import to_matrix
+from ..edge_list import EdgeList
+from ..graph import Graph, graph_from
 from ..holders import Matrix
 from ..matrices import Square
 from ..options import choose, flag
-from . import graph_text, owned_formats, tables
-from .edge_list import EdgeList
+from ..request import Request, checked
+from . import graph_text, opening, tables
 
 FORMATS = get_args(Format)
 
@@ -30,33 +31,34 @@ def _naming(path: Path) -> Iterator[None]:
         raise amended(error, path=os.fspath(path), advice=advice) from None
 
 
-def _load(path: Path, format: str | None, header: bool | None, encoding: str) -> Square | EdgeList:
-    suffix = os.path.splitext(path)[1].lower().removeprefix(".")
-    if format is None and suffix in owned_formats.READERS:
-        format = suffix
-    if format is not None and choose("format", format, FORMATS) in owned_formats.READERS:
-        return owned_formats.read(os.fspath(path), format)
-    try:
-        with open(path, encoding=encoding) as file:
-            text = file.read()
-    except UnicodeError:
-        others = (Advice("encoding", name) for name in ("cp1252", "utf-16"))
-        raise refusal(f"it is not {encoding.removesuffix('-sig')} text", *others) from None
-    except LookupError as error:
-        raise ValueError(error) from None
-    if "\0" in text:
-        raise ValueError("it holds NUL characters, so it is not text in this encoding")
-    if format is None and re.match(
-        r"\s*(\{|\[\s*[\[{]|<[?!a-zA-Z]|(strict )?(di)?graph\b.*[{[]\s)", text[:200]
-    ):
-        raise ValueError(
-            "it looks like JSON, XML, DOT or GML; the formats that can be read, by suffix or with "
-            f"format=, are {', '.join(FORMATS)}"
-        )
-    format = format or graph_text.detect(text)
+def _load(
+    path: Path, request: Request, header: bool | None, separator: str | None, encoding: str
+) -> Square | EdgeList:
+    name, header = os.fspath(path), None if header is None else flag("header", header)
+    if separator is not None:
+        choose("separator", separator, get_args(Separator))
+    is_table = request.format in ("matrix", "edges")
+    with opening.open_bytes(name) as file:
+        format = request.format or opening.format_by_name(name)
+        if is_table and name.lower().endswith(".xlsx"):
+            format = "xlsx"
+        if format is None or format in ("matrix", "edges", *graph_text.READERS):
+            text = opening.decode(file, encoding)
+        else:
+            from . import owned_formats
+
+            content = opening.decode(file, encoding) if format == "dot" else file
+            found = owned_formats.read(content, format, request)
+            if not isinstance(found, str):
+                return found
+            text, separator = found, "\t"
+    if format is None:
+        format = graph_text.detect(text[:4096])
     if format in graph_text.READERS:
-        return graph_text.READERS[format](text)
-    return tables.read(text, format, None if header is None else flag("header", header))
+        return graph_text.READERS[format](text, request)
+    if request.format is None or request.columns:
+        opening.check_opening(text)
+    return tables.read(text, request, header, separator)
 
 
 def read_graph(
@@ -64,34 +66,39 @@ def read_graph(
     nodes: NodeList = None,
     *,
     format: Format | None = None,
+    columns: Columns | None = None,
     coding: Coding | None = None,
-    direction: Direction = "row_to_column",
-    threshold: float = 0.0,
-    mutual: Mutual = "undirected",
+    direction: Direction | None = None,
+    threshold: float | None = None,
+    mutual: Mutual | None = None,
     header: bool | None = None,
+    separator: Separator | None = None,
     encoding: str = "utf-8-sig",
 ) -> Graph:
-    """Reads a graph. `nodes` to `mutual` are as in `Graph.from_adjacency`.
+    """Reads a graph. `coding` to `mutual`, and `nodes`, are as in `Graph.from_adjacency`.
 
-    format: "matrix" or "edges" (delimited text), "tetrad", "bnlearn", "npy", "npz", "mtx", "gml"
-        or "graphml". By default the suffix or the contents tell.
-    header: whether delimited text has one, where its contents do not tell.
+    format: by default the suffix or the contents tell. Delimited text is "matrix" or "edges".
+    columns: of a table of edges: from, to and optionally the weight, by name or position.
+    header, separator: of delimited text, where its contents do not tell.
     """
     with _naming(path):
-        found = _load(path, format, header, encoding)
-        if isinstance(found, EdgeList) and coding in (None, "weights"):
-            return Graph(found.to_graph(threshold, direction, mutual).renamed(nodes, "the file"))
-        matrix = found.to_matrix() if isinstance(found, EdgeList) else found
-        return Graph.from_adjacency(
-            matrix, nodes, coding=coding, direction=direction, threshold=threshold, mutual=mutual
+        purpose = "edges" if threshold is None and coding in (None, "weights") else "cut"
+        found = _load(
+            path, checked(purpose, format, FORMATS, columns, direction), header, separator, encoding
         )
+        argument = "matrix" if isinstance(found, Square) else "the file"
+        return graph_from(found, argument, nodes, coding, direction, threshold, mutual)
 
 
 def read_matrix(
     path: Path,
+    nodes: NodeList = None,
     *,
     format: Format | None = None,
+    columns: Columns | None = None,
+    direction: Direction | None = None,
     header: bool | None = None,
+    separator: Separator | None = None,
     encoding: str = "utf-8-sig",
 ) -> Matrix:
     """Reads numbers and their labels, for `compare_precision` and `compare_ranking`.
@@ -99,5 +106,11 @@ def read_matrix(
     A list of weighted edges gives a sparse matrix. The options are those of `read_graph`.
     """
     with _naming(path):
-        found = _load(path, format, header, encoding)
-        return Matrix(found.to_matrix() if isinstance(found, EdgeList) else found)
+        found = _load(
+            path,
+            checked("scores", format, FORMATS, columns, direction),
+            header,
+            separator,
+            encoding,
+        )
+        return Matrix(to_matrix(found, "the file", nodes), direction=direction)

@@ -1,38 +1,62 @@
 """Formats that are read by the library that owns them. Pickles are never loaded."""
 
 import io
+import json
+import math
 import warnings
 from collections.abc import Callable
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 
-from ..edges import MARKS
+from ..._errors import Advice, amended, detail_of, refusal
+from .. import matrices, words
+from ..edge_list import EdgeList, numbering
+from ..edges import BARE, MARKS
 from ..libraries import MARKED
-from ..matrices import Square, as_matrix, check_size
+from ..matrices import Square, check_size
 from ..nodes import Nodes, distinct_labels
-from .edge_list import EdgeList
+from ..request import Request
+from . import dot
+from .opening import check_archive
 
 
-def _npy(path: str) -> Square:
-    # Mapping it checks the declared shape against the file before anything is allocated.
-    mapped = as_matrix(np.lib.format.open_memmap(path, "r"), "the matrix")
-    return as_matrix(np.array(mapped.dense()), "the matrix")
+def _npy(file: BinaryIO, request: Request, length: int | None = None) -> Square:
+    start = file.tell()
+    length = file.seek(0, io.SEEK_END) if length is None else length
+    file.seek(start)
+    is_first = np.lib.format.read_magic(file) == (1, 0)
+    shape, _, dtype = (
+        np.lib.format.read_array_header_1_0 if is_first else np.lib.format.read_array_header_2_0
+    )(file)
+    if math.prod(shape) * dtype.itemsize > length:
+        raise ValueError(f"it declares the shape {shape}, more than it has room for")
+    file.seek(start)
+    return matrices.read(np.lib.format.read_array(file, allow_pickle=False), "the matrix")
 
 
-def _npz(path: str) -> Square:
+def _npz(file: BinaryIO, request: Request) -> Square:
+    with check_archive(file) as archive:
+        members = archive.infolist()
+        names = [member.filename.removesuffix(".npy") for member in members]
+        if len(members) == 1:
+            with archive.open(members[0]) as inner:
+                return _npy(inner, request, members[0].file_size)  # type: ignore[arg-type]
+    if not {"format", "shape", "data"} <= set(names):
+        raise ValueError(
+            f"it holds the arrays {', '.join(names[:10])}; pass one, as in np.load(path)[name]"
+        )
     import scipy.sparse
 
-    with open(path, "rb") as file:
-        return as_matrix(scipy.sparse.load_npz(file), "the matrix")
+    file.seek(0)
+    return matrices.read(scipy.sparse.load_npz(file), "the matrix")
 
 
-def _matrix_market(path: str) -> Square:
+def _matrix_market(file: BinaryIO, request: Request) -> Square:
     import scipy.io
 
     # SciPy's parser crashes on a NUL, on a last line with no end, and on an array with no cells.
-    with open(path, "rb") as file:
-        content = file.read() + b"\n"
+    content = file.read() + b"\n"
     if b"\0" in content:
         raise ValueError("it holds NUL characters")
     rows, columns, entries, layout, _, symmetry = scipy.io.mminfo(io.BytesIO(content))
@@ -42,61 +66,123 @@ def _matrix_market(path: str) -> Square:
     if entries > 2 * len(content):
         raise ValueError(f"it declares {entries} entries, more than it has room for")
     if rows <= (symmetry == "skew-symmetric"):
-        return as_matrix(np.zeros((rows, rows)), "the matrix")
-    return as_matrix(scipy.io.mmread(io.BytesIO(content)), "the matrix")
+        return matrices.read(np.zeros((rows, rows)), "the matrix")
+    return matrices.read(scipy.io.mmread(io.BytesIO(content)), "the matrix")
 
 
-def _gml(path: str) -> EdgeList:
+def _gml(file: BinaryIO, request: Request) -> EdgeList:
     import networkx
 
-    return _edges_of(networkx.read_gml(path, label=None))
+    graph = networkx.read_gml(file, label=None)
+    return _edges_of(graph, request)
 
 
-def _graphml(path: str) -> EdgeList:
+def _graphml(file: BinaryIO, request: Request) -> EdgeList:
     import networkx
 
-    return _edges_of(networkx.read_graphml(path))
+    return _edges_of(networkx.read_graphml(file), request)
 
 
-def _edges_of(graph: Any) -> EdgeList:
-    """networkx keeps a node's name as its GML "label", and igraph as its "name"."""
-    names = ([data.get(key) for data in graph.nodes.values()] for key in ("name", "label"))
-    labels = next((found for found in names if None not in found), list(graph))
-    index = {node: number for number, node in enumerate(graph)}
-    edges = [(index[a], index[b], data) for a, b, data in graph.edges(data=True)]
-    marks = None
+def _json(file: BinaryIO, request: Request) -> EdgeList:
+    import networkx
+
+    data = json.load(file)
+    keys = [
+        key for key in ("edges", "links", "adjacency") if isinstance(data, dict) and key in data
+    ]
+    if len(keys) != 1 or "nodes" not in data:
+        raise ValueError(
+            "it is not networkx's node-link or adjacency JSON, with 'nodes' and 'edges' or 'links'"
+        )
+    if "directed" not in data and request.direction is None:
+        raise refusal(
+            'it does not say whether it is directed; add "directed": false if it is not',
+            Advice("direction", "row_to_column", "if its links are arcs from source to target"),
+        )
+    data = {"directed": True, "multigraph": False, **data, "graph": dict(data.get("graph", {}))}
+    if keys == ["adjacency"]:
+        graph = networkx.adjacency_graph(data)
+    else:
+        # The key's name has changed between releases of networkx. As a multigraph, a pair that is
+        # listed twice keeps both of its weights.
+        links = [
+            {name: value for name, value in link.items() if name != "key"} for link in data[keys[0]]
+        ]
+        with_both = data | {"edges": links, "links": links, "multigraph": True}
+        graph = networkx.node_link_graph(with_both)
+    if len(graph) != len(data["nodes"]):
+        raise ValueError("its links and its list of nodes do not have the same nodes")
+    return _edges_of(graph, request)
+
+
+def _edges_of(graph: Any, request: Request) -> EdgeList:
+    nodes, edges = list(graph), list(graph.edges(data=True))
+    names = words.node_names(
+        nodes, [graph.graph.get("node_default", {}) | own for own in graph.nodes.values()]
+    )
+    _, ends = numbering([node for edge in edges for node in edge[:2]], nodes)
+    attributes = [graph.graph.get("edge_default", {}) | own for *_, own in edges]
+    marks: Any = BARE if graph.is_directed() else MARKS["---"]
     if graph.graph.get(MARKED):
-        marks = np.array([MARKS[data.get("mark", "-->")] for *_, data in edges])
-    elif not graph.is_directed():
-        marks = np.full(len(edges), MARKS["---"])
-    weights = np.array([float(data.get("weight", 1)) for *_, data in edges], np.float64)
-    if not np.isfinite(weights).all():
-        raise ValueError("an edge's weight is not finite")
-    nodes = Nodes(distinct_labels(map(str, labels), "the graph"), textual=True)
+        marks = np.array([MARKS[own.get("mark", "-->")] for own in attributes])
+    weights = words.stored_weights(attributes, request.purpose != "edges")
     return EdgeList(
-        nodes, np.array([edge[:2] for edge in edges], np.uint32).reshape(-1, 2), weights, marks
+        Nodes(distinct_labels(names, "the graph"), textual=True),
+        ends[::2],
+        ends[1::2],
+        marks,
+        weights,
     )
 
 
-READERS: dict[str, Callable[[str], Square | EdgeList]] = {
+def _xlsx(file: BinaryIO, request: Request) -> str:
+    """The sheet as tab-separated text, so that it is read by the same rules."""
+    import pandas
+
+    check_archive(file)
+    book = pandas.read_excel(
+        file, None, header=None, dtype=object, keep_default_na=False, engine="openpyxl"
+    )
+    sheets = {name: sheet for name, sheet in book.items() if sheet.size}
+    if len(sheets) > 1:
+        raise ValueError(
+            f"it has the sheets {', '.join(map(repr, sheets))}; "
+            "save one alone, or pass it as a DataFrame"
+        )
+    return "".join(
+        sheet.to_csv(sep="\t", header=False, index=False, lineterminator="\n")
+        for sheet in sheets.values()
+    )
+
+
+READERS: dict[str, Callable[[Any, Request], Square | EdgeList | str]] = {
     "npy": _npy,
     "npz": _npz,
     "mtx": _matrix_market,
     "gml": _gml,
     "graphml": _graphml,
+    "json": _json,
+    "xlsx": _xlsx,
+    "dot": dot.read,
 }
+_PACKAGES = {"xlsx": "pandas and openpyxl"}
 
 
-def read(path: str, format: str) -> Square | EdgeList:
-    # A missing or forbidden file is reported as that, not as a broken one.
-    open(path, "rb").close()
+def read(content: BinaryIO | str, format: str, request: Request) -> Square | EdgeList | str:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return READERS[format](path)
+            return READERS[format](content, request)
     except ImportError as error:
-        raise ImportError(f"reading {format} files needs the package {error.name}") from None
+        raise ImportError(
+            f"reading {format} files needs {_PACKAGES.get(format, error.name)}"
+        ) from None
     except MemoryError:
         raise
     except Exception as error:  # Each library has its own kinds of error for a broken file.
-        raise ValueError(f"cannot be read as {format}: {error}") from None
+        detail = detail_of(error)
+        raise amended(
+            ValueError(),
+            problem=f"cannot be read as {format}: {detail.problem}",
+            advice=detail.advice,
+        ) from None

@@ -1,15 +1,18 @@
-"""The first rows of delimited text, from which its layout is decided."""
+"""The first rows of delimited text: its separator, its width, and where its table starts."""
 
 import re
 from collections import Counter
-from itertools import islice
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple, get_args
 
 from ... import _core
+from ..._errors import Advice, refusal
+from ..._typing import Separator
+from ..frames import SAMPLE_ROWS
+from ..words import is_number
 
-# In order of preference: a comma may be a decimal mark, and a space part of a name.
-_SEPARATORS = ("\t", ";", ",", "|", " ")
-_ROWS = 24
+_VALUE = r"-?\d+[.,]\d+|[-+]|[<o-]-[->o]"
+_SENTENCE_WORDS = 5
 
 
 class Row(NamedTuple):
@@ -20,72 +23,109 @@ class Row(NamedTuple):
     is_comment: bool
 
 
-def is_number(field: str) -> bool:
-    return _core.parse_number(field) is not None
-
-
-def is_integer(field: str) -> bool:
-    number = _core.parse_number(field)
-    return number is not None and number >= 0 and number.is_integer()
-
-
 class Sample(NamedTuple):
     text: str
     separator: str
     rows: list[Row]
-    # The number of fields in most rows.
     width: int
     # Empty columns to the left of the table, which `rows` leave out.
     margin: int
+    # The index of the first row of full width. Only the rows above it can be titles.
+    top: int
 
-    def read(self, first: int, layout: list[str]) -> tuple[Any, ...]:
+    def body(self, first: int) -> list[list[str]]:
+        """The rows from `first` on, each as wide as the table."""
+        rows = (row.fields for row in self.rows[first:] if not row.is_comment)
+        return [(fields + [""] * self.width)[: self.width] for fields in rows]
+
+    @property
+    def is_whole(self) -> bool:
+        return sum(not row.is_comment for row in self.rows) < SAMPLE_ROWS
+
+    def read(self, first: int, layout: list[str]) -> dict[Any, Any]:
         """The columns of the whole text, from `rows[first]` on."""
-        line = self.rows[first].line if first < len(self.rows) else self.rows[-1].line + 1
-        layout = ["empty"] * self.margin + layout
-        body = _core.read_columns(
-            self.text, first_line=line, separator=self.separator, layout=layout
+        last = self.rows[-1]
+        after = last.line + 1 + "".join(last.fields).count("\n")
+        return _core.read_columns(
+            self.text,
+            first_line=self.rows[first].line if first < len(self.rows) else after,
+            separator=self.separator,
+            layout=["empty"] * self.margin + layout,
         )
-        return body["numbers"], body["indices"], body["names"], body["lines"]
 
 
-def take_sample(text: str) -> Sample:
-    lines = enumerate((found[0] for found in re.finditer(r"(?m)^.*$", text)), 1)
-    filled = list(
-        islice(((number, line) for number, line in lines if line.strip(' \t,;|"')), _ROWS)
-    )
-    if all(line.startswith("# ") for _, line in filled):
+def take_sample(text: str, separator: str | None = None) -> Sample:
+    # Excel's way to name the separator.
+    if named := re.match(r'"?sep=([\t;,| ])"?\n', text):
+        separator, text = named[1], text[named.end() - 1 :]
+    separator, rows, _, even = _split(text, separator or get_args(Separator))
+    filled = [at for at, column in enumerate(zip(*even, strict=True)) if any(column)] or [0]
+    margin, width = filled[0], filled[-1] + 1 - filled[0]
+    for row in rows:
+        del row.fields[: 0 if any(row.fields[:margin]) else margin]
+        while len(row.fields) > 1 and not row.fields[-1]:
+            row.fields.pop()
+    data = [at for at, row in enumerate(rows) if not row.is_comment]
+    if not data:
         raise ValueError("it is empty")
-    separator, width = _choose_separator(filled)
-    rows = [_split(number, line, separator) for number, line in filled]
-    full = (row.fields for row in rows if len(row.fields) == width)
-    margin = min((next(at for at, field in enumerate(row) if field) for row in full), default=0)
-    rows = [row._replace(fields=row.fields[margin:]) for row in rows]
-    return Sample(text, separator, rows, width - margin, margin)
+    full = [at for at in data if len(rows[at].fields) == width] or data
+    # A comma in a sentence does not make it a row, unless other names are as long.
+    wordy = [
+        at
+        for at in full
+        if any(len(name.split()) >= _SENTENCE_WORDS for name in rows[at].fields[:2])
+    ]
+    is_sentence = (
+        separator == ","
+        and wordy == full[:1] != full
+        and f", {rows[full[0]].fields[-1]}" in text[:4096]
+    )
+    return Sample(text, separator, rows, width, margin, full[is_sentence])
 
 
-def _choose_separator(lines: list[tuple[int, str]]) -> tuple[str, int]:
-    """The separator that gives the most rows of one width, and that width. Later rows win ties."""
-    most, chosen = 0, (" ", 1)
-    for separator in _SEPARATORS:
-        candidates = [line for line in reversed(lines) if separator in line[1] or separator == " "]
-        rows = (_split(number, line, separator) for number, line in candidates)
-        widths = Counter(
-            len(row.fields) for row in rows if len(row.fields) > 1 and not row.is_comment
-        )
-        for width, count in widths.most_common(1):
-            if count > most:
-                most, chosen = count, (separator, width)
-        if most == len(lines):
-            break
-    return chosen
+class _Split(NamedTuple):
+    separator: str
+    rows: list[Row]
+    # The commonest number of fields, empty ones included, and the rows that have it.
+    span: int
+    even: list[list[str]]
+
+    @classmethod
+    def of(cls, text: str, separator: str) -> "_Split":
+        found: list[Any] = _core.first_rows(text, separator=separator, count=SAMPLE_ROWS)
+        rows = [Row(**row) for row in found]
+        # Later rows win ties.
+        data = [
+            row.fields
+            for row in reversed(rows)
+            if not row.is_comment and len(row.fields) - row.fields.count("") > 1
+        ]
+        [(span, _)] = Counter(map(len, data)).most_common(1) or [(1, 0)]
+        return cls(separator, rows, span, [fields for fields in data if len(fields) == span])
 
 
-def _split(number: int, line: str, separator: str) -> Row:
-    try:
-        fields = _core.split_line(line.removeprefix("# "), number=number, separator=separator)
-    except ValueError:
-        # Its quotes do not fit this separator. If it is a row of data, reading it will say so.
-        fields = [line]
-    while fields and not fields[-1]:
-        fields.pop()
-    return Row(number, fields, line.startswith("# "))
+def _split(text: str, separators: Sequence[str]) -> _Split:
+    """By the separator that gives the most rows of one span."""
+    opening = text[: 1 << 20]
+    splits = [_Split.of(text, one) for one in separators if one in opening] or [
+        _Split.of(text, separators[-1])
+    ]
+    most = max(len(split.even) for split in splits)
+    best = [split for split in splits if len(split.even) == most]
+    if len(best) == 1 or best[0].separator == "\t" or not most:
+        return best[0 if most else -1]
+    # Spaces are part of names, unless they set apart a value. Commas may be decimal marks.
+    best = [
+        split
+        for split in best
+        if split.separator != " " or all(re.fullmatch(_VALUE, row[-1]) for row in split.even)
+    ]
+    others = [split for split in best if split.separator != ","]
+    if others and all(
+        "," not in field or is_number(field) for row in others[0].even for field in row
+    ):
+        best = others
+    if len(best) > 1:
+        ways = (Advice("separator", split.separator) for split in best)
+        raise refusal("more than one character could be what separates its fields", *ways)
+    return best[0]

@@ -1,64 +1,79 @@
 """Delimited text: whether it is a matrix or a list of edges."""
 
-from ..._errors import Advice, refusal
+import re
+from typing import Any
+
+import numpy as np
+
+from .. import ambiguity
+from ..edge_list import EdgeList
 from ..matrices import Square
-from . import edge_table, matrix_table
-from .edge_list import EdgeList
-from .sample import Sample, is_integer, is_number, take_sample
+from ..request import Request
+from ..words import MISSING, find_ends, number
+from . import edge_text, matrix_text
+from .sample import Sample, take_sample
 
-# An index, two nodes and a weight.
-_WIDEST_EDGE = 4
-
-
-def read(text: str, format: str | None, header: bool | None) -> Square | EdgeList:
-    sample = take_sample(text)
-    if (format or _detect(sample, header)) == "edges":
-        return edge_table.read(sample, header)
-    return matrix_table.read(sample, header)
+# Beyond these, columns cannot change what a table is, and looking at them takes time.
+_COLUMNS_SEEN = 32
+# A bracket that opens the first field and closes in the last, or a list of them.
+_PRINTED = r"(array)?[\[({]+[^\t\])}]*[\t ,].*[\])}][,;]?"
 
 
-def _detect(sample: Sample, header: bool | None) -> str:
+def read(
+    text: str, request: Request, header: bool | None, separator: str | None = None
+) -> Square | EdgeList:
+    sample = take_sample(text, separator)
+    for row in sample.rows[: sample.top + 1]:
+        if not row.is_comment and re.fullmatch(_PRINTED, "\t".join(row.fields)):
+            raise ValueError(
+                f"line {row.line} looks like a list as a program prints it; save the rows with no "
+                "brackets, as np.savetxt and to_csv do"
+            )
+    is_list = request.format == "edges" or (
+        request.format != "matrix" and _are_edges(sample, header)
+    )
+    return (edge_text.read if is_list else matrix_text.read)(sample, request, header)
+
+
+def _are_edges(sample: Sample, header: bool | None) -> bool:
+    first, titles, has_names = matrix_text.find_layout(sample, header)
+    body = [row[:_COLUMNS_SEEN] for row in sample.body(first)]
+    if sample.width < 2 or not body:
+        return sample.width > 1
+    cells = np.array([[number(field) for field in row] for row in body], np.float64)
+    width = sample.width - has_names
+    # Numbers for a header, or for the names of the rows, make it one longer or one wider.
+    spare = (
+        (0,) if has_names and titles else (0, 1) if has_names else (-1, 0) if titles else (-1, 0, 1)
+    )
+    fits = len(body) - width in spare if sample.is_whole else width >= len(body) - 1
     # A header that names the rows below it is a matrix's, whatever the names are.
-    names = {
-        row.fields[0]
-        for row in sample.rows[1:]
-        if len(row.fields) > 2 and is_number(row.fields[-1])
-    }
-    are_words = len(names) == sample.width - 1 > 1 and not any(map(is_number, names))
-    if are_words and any(set(row.fields[-len(names) :]) == names for row in sample.rows):
-        return "matrix"
-    if header is not False and edge_table.named_header(sample) is not None:
-        return "edges"
-    if not 2 <= sample.width <= _WIDEST_EDGE:
-        return "matrix"
-    layout = matrix_table.find_layout(sample, header)
-    body = [row.fields for row in sample.rows[layout.first :] if not row.is_comment]
     if (
-        not body
-        or len(body) > sample.width + 1
-        or not all(matrix_table.is_data(row, sample.width) for row in body)
+        titles
+        and fits
+        and len(body) > 1
+        and {row[0] for row in body} <= set(titles[1:])
+        and not np.isnan(cells[:, 1]).all()
+        and np.isnan(cells[:, 0]).any()
     ):
-        return "edges"
-
-    # Now it is a few rows of numbers. As edges, they would be distinct pairs of distinct nodes.
-    index = layout.has_corner or sample.width == _WIDEST_EDGE
-    pairs = {tuple(row[index : index + 2]) for row in body}
-    could_be_edges = len(pairs) == len(body) and all(
-        len(set(pair)) == 2 and all(map(is_integer, (row[0], *pair)))
-        for pair in pairs
-        for row in body
+        return False
+    # A few words among the cells of a square or wide table are mistakes, as reading will show.
+    words = np.isnan(cells) & [[field.lower() not in MISSING for field in row] for row in body]
+    is_text: Any = (
+        words.any(axis=0) if sample.width <= 4 and not fits else 2 * words.sum(axis=0) > len(body)
     )
-    if not could_be_edges:
-        return "matrix"
-    height, width = len(body), sample.width - layout.has_names
-    # Numbers serve as a header, or as row names, only around a graph with no self-loops.
-    inner = [row[len(row) - min(height, width) :] for row in body[-min(height, width) :]]
-    is_framed = (
-        abs(height - width) == 1
-        and len(inner) > 1
-        and not any(row[at].strip("0.,e+") for at, row in enumerate(inner))
-    )
-    if height == width or is_framed:
-        formats = (Advice("format", name) for name in ("matrix", "edges"))
-        raise refusal("it could be a matrix or a list of edges", *formats)
-    return "edges"
+    is_text[0] |= has_names and words[:, 0].any()
+    is_text |= np.isnan(cells).all(axis=0) & (np.arange(len(is_text)) < 2)
+    if is_text[1:].any():
+        return True
+    if not is_text[0]:
+        return ambiguity.are_edges(
+            cells[:, int(has_names) :], titles and titles[has_names:_COLUMNS_SEEN], fits
+        )
+    if titles and any(not ends.made_up or ends.first == 0 for ends in find_ends(titles)):
+        return True
+    if sample.width == 3 and (
+        titles[0] != "" if titles else fits and not ambiguity.is_usual_matrix(cells[-2:, 1:])
+    ):
+        raise ambiguity.which_is_it()
+    return sample.width == 2 or (sample.width == 3 and not (titles or fits))

@@ -1,0 +1,109 @@
+"""Edges as they were listed, before they become a graph or a matrix."""
+
+from collections.abc import Hashable, Iterable, Sequence
+from itertools import chain, count
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .._errors import Advice, refusal
+from .._typing import Mutual
+from .edges import BARE, MARKS, Labelled, from_indices
+from .matrices import Square, from_entries
+from .nodes import Labels, Nodes, find_twins, tidied
+from .options import threshold_for
+
+
+class EdgeList(NamedTuple):
+    nodes: Nodes
+    # For each edge, the indices of its two nodes.
+    first: NDArray[Any]
+    second: NDArray[Any]
+    # An index into the symbols for each edge, or one for them all.
+    marks: Any = BARE
+    weights: NDArray[Any] | None = None
+    # Two nodes that may be one, spelt in two ways.
+    twins: tuple[Hashable, Hashable] | None = None
+
+    @classmethod
+    def of_names(
+        cls, labels: Labels, first: Any, second: Any, marks: Any, weights: Any, *, textual: bool
+    ) -> "EdgeList":
+        """From a table, whose names may have been typed or saved in more than one way."""
+        labels, places = tidied(labels, textual)
+        if places is not None:
+            first, second = places[first], places[second]
+        return cls(Nodes(labels, True, textual), first, second, marks, weights, find_twins(labels))
+
+    def check_twins(self, argument: str) -> None:
+        if self.twins:
+            raise refusal(
+                "{} has the nodes {!r} and {!r}, which look the same".format(argument, *self.twins)
+                + "; spell a node one way",
+                Advice("nodes", ..., "with both, if they are two"),
+            )
+
+    def transposed(self) -> "EdgeList":
+        return self._replace(first=self.second, second=self.first)
+
+    def where(self, kept: NDArray[np.bool_]) -> "EdgeList":
+        marks = self.marks[kept] if isinstance(self.marks, np.ndarray) else self.marks
+        weights = None if self.weights is None else self.weights[kept]
+        return EdgeList(self.nodes, self.first[kept], self.second[kept], marks, weights, self.twins)
+
+    def to_graph(
+        self, argument: str, mutual: Mutual = "undirected", threshold: float | None = None
+    ) -> Labelled:
+        edges = self
+        if self.weights is not None:
+            edges = self.where(
+                abs(self.weights) > threshold_for(threshold or 0, self.weights.dtype)
+            )
+        else:
+            check_no_threshold(threshold, argument)
+        return from_indices(edges.first, edges.second, edges.marks, self.nodes, argument, mutual)
+
+    def to_matrix(self, argument: str) -> Square:
+        """An edge with no weight counts 1, and an undirected one fills both cells."""
+        rows, columns = self.first.astype(np.int64), self.second.astype(np.int64)
+        weights = np.ones(len(rows)) if self.weights is None else self.weights
+        if self.marks is not BARE:
+            marks = np.broadcast_to(self.marks, len(rows))
+            back = np.isin(marks, [MARKS[mark] for mark in ("<--", "---", "<=>")])
+            if not (back | np.isin(marks, [BARE, MARKS["-->"]])).all():
+                raise ValueError(
+                    f"{argument} has marks other than --> and ---, which numbers cannot hold"
+                )
+            forth = marks != MARKS["<--"]
+            rows, columns = np.r_[rows[forth], columns[back]], np.r_[columns[forth], rows[back]]
+            weights = np.r_[weights[forth], weights[back]]
+        cells = rows * len(self.nodes.labels) + columns
+        if (np.diff(np.sort(cells)) == 0).any():
+            # A row that is repeated is one entry, not a sum.
+            _, firsts, same = np.unique(cells, return_index=True, return_inverse=True)
+            for at in np.flatnonzero(weights != weights[firsts][same])[:1]:
+                a, b = self.nodes.labels[rows[at]], self.nodes.labels[columns[at]]
+                raise ValueError(
+                    f"{argument} lists the pair ({a!r}, {b!r}) twice, with different weights"
+                )
+            rows, columns, weights = rows[firsts], columns[firsts], weights[firsts]
+        dtype = weights.dtype if weights.dtype.kind == "f" else np.dtype(np.float64)
+        return from_entries(rows, columns, weights, self.nodes, argument, dtype)
+
+
+def check_no_threshold(threshold: float | None, argument: str) -> None:
+    if threshold is not None and threshold_for(threshold, np.dtype(np.float64)) > 0:
+        raise ValueError(f"{argument} has no weights for the threshold to apply to")
+
+
+def of_graph(graph: Labelled) -> EdgeList:
+    links, loops = graph.native.links(), np.array(graph.native.loops(), np.uint32)
+    first, second = np.append(links["low"], loops), np.append(links["high"], loops)
+    return EdgeList(graph.nodes, first, second, np.append(links["marks"], BARE * loops))
+
+
+def numbering(names: Sequence[Any], known: Iterable[Hashable] = ()) -> tuple[Labels, NDArray[Any]]:
+    """The nodes `known`, then the rest in order of appearance; and the index of each name."""
+    index = dict(zip(dict.fromkeys(chain(known, names)), count()))
+    return tuple(index), np.fromiter(map(index.__getitem__, names), np.uint32, len(names))

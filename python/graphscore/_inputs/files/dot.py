@@ -1,0 +1,105 @@
+"""Graphviz's DOT, parsed by pydot. networkx's conversion would drop the edges of subgraphs."""
+
+import contextlib
+import io
+import re
+from collections.abc import Iterator, Mapping
+from itertools import product
+from typing import Any
+
+import numpy as np
+
+from .. import words
+from ..edge_list import EdgeList, numbering
+from ..edges import BARE, MARKS
+from ..nodes import Nodes, distinct_labels
+from ..request import Request
+
+_STATEMENTS = ("node", "edge", "graph")
+_SHAPES = {"none": "-", "odot": "o"}
+
+Edge = tuple[str, str, dict[str, str]]
+
+
+def read(text: str, request: Request) -> EdgeList:
+    import pydot
+
+    # pydot prints what is wrong, rather than raising it.
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        graphs = pydot.graph_from_dot_data(text)
+    if not graphs or len(graphs) > 1:
+        raise ValueError(
+            "it holds several graphs" if graphs else printed.getvalue().strip().split("\n")[-1]
+        )
+    nodes: dict[str, dict[str, str]] = {}
+    edges = list(_walk(graphs[0].obj_dict, nodes, {}))
+    _, ends = numbering([name for edge in edges for name in edge[:2]], nodes)
+    labels = words.node_names(list(nodes), list(nodes.values()))
+    way = "forward" if graphs[0].get_type() == "digraph" else "none"
+    attributes = [own for *_, own in edges]
+    marks = np.array([_mark(own, way) for own in attributes], np.uint8)
+    # To Graphviz a weight of 0 is a hint for the layout, and the edge is still there.
+    numbers = [{"weight": own["weight"]} if "weight" in own else {} for own in attributes]
+    weights = None if request.purpose == "edges" else words.stored_weights(numbers, True)
+    return EdgeList(
+        Nodes(distinct_labels(labels, "the graph"), textual=True),
+        ends[::2],
+        ends[1::2],
+        marks,
+        weights,
+    )
+
+
+def _text(written: object) -> str:
+    quoted = re.fullmatch(r'"(.*)"', str(written), re.DOTALL)
+    return quoted[1].replace('\\"', '"') if quoted else str(written)
+
+
+def _node(written: object) -> str:
+    """Without its port."""
+    found = re.match(r'"(?:[^"\\]|\\.)*"|<.*>|[^:]*', str(written), re.DOTALL)
+    return _text(found[0] if found else written)
+
+
+def _walk(
+    graph: Mapping[str, Any], nodes: dict[str, dict[str, str]], defaults: dict[str, str]
+) -> Iterator[Edge]:
+    """Its edges, in the order of its statements. It adds to `nodes`."""
+    parts = [
+        part
+        for kind in ("nodes", "edges", "subgraphs")
+        for same in graph[kind].values()
+        for part in same
+    ]
+    for part in sorted(parts, key=lambda part: part["sequence"]):
+        own = {name: _text(value) for name, value in part["attributes"].items()}
+        if part["type"] == "node" and part["name"].lower() in _STATEMENTS:
+            defaults = defaults | own if part["name"].lower() == "edge" else defaults
+        elif part["type"] == "node":
+            nodes.setdefault(_node(part["name"]), {}).update(own)
+        elif part["type"] == "edge":
+            sides = []
+            for end in part["points"]:
+                inner: dict[str, dict[str, str]] = (
+                    {} if isinstance(end, Mapping) else {_node(end): {}}
+                )
+                yield from _walk(end, inner, defaults) if isinstance(end, Mapping) else ()
+                for name, attributes in inner.items():
+                    nodes.setdefault(name, {}).update(attributes)
+                sides.append(inner)
+            yield from ((a, b, defaults | own) for a, b in product(*sides))
+        else:
+            yield from _walk(part, nodes, defaults)
+
+
+def _mark(attributes: dict[str, str], default: str) -> int:
+    if "invis" in attributes.get("style", ""):
+        raise ValueError(
+            "it has an invisible edge, which may be there only for the layout; remove it or show it"
+        )
+    if attributes.get("mark") in MARKS:
+        return MARKS[attributes["mark"]]
+    way = attributes.get("dir", default)
+    tail = _SHAPES.get(attributes.get("arrowtail", ""), "<") if way in ("back", "both") else "-"
+    head = _SHAPES.get(attributes.get("arrowhead", ""), ">") if way in ("forward", "both") else "-"
+    return BARE if (tail, head) == ("-", ">") else MARKS[f"{tail}-{head}"]

@@ -1,0 +1,106 @@
+"""A list of edges as delimited text."""
+
+import re
+from collections.abc import Hashable, Sequence
+
+from ..._errors import Advice, refusal
+from .. import edge_table
+from ..edge_list import EdgeList
+from ..edge_table import Body, Words
+from ..request import Request
+from .header import check_titles, find_start, has_row_names, is_header
+from .sample import Sample
+
+
+class _Text:
+    """The rows from `first` on, as a source for `edge_table`."""
+
+    textual = True
+
+    def __init__(self, sample: Sample, first: int, titles: Sequence[Hashable] | None) -> None:
+        self._sample, self._first, self.titles = sample, first, titles
+        body = sample.body(first)
+        self.sample = [[row[at] for row in body] for at in range(sample.width)]
+
+    def place(self, row: int) -> str:
+        return f"line {self._lines[row]}"
+
+    def fetch(self, ends: tuple[int, int], numbers: list[int], words: list[int]) -> Body:
+        kinds = {
+            at: kind
+            for kind, own in {"name": ends, "number": numbers, "word": words}.items()
+            for at in own
+        }
+        layout = [kinds.get(at, "ignored") for at in range(self._sample.width)]
+        read = self._sample.read(self._first, layout)
+        self._lines, swapped = read["lines"], int(ends[0] > ends[1])
+        self.body = Body(
+            read["names"],
+            read["indices"][swapped::2],
+            read["indices"][1 - swapped :: 2],
+            {
+                at: read["numbers"][place :: len(numbers)]
+                for place, at in enumerate(sorted(numbers))
+            },
+            {
+                at: Words(read["words"], read["codes"][place :: len(words)]).compacted()
+                for place, at in enumerate(sorted(words))
+            },
+        )
+        return self.body
+
+
+def read(sample: Sample, request: Request, header: bool | None) -> EdgeList:
+    start, stated = find_start(sample, request, header)
+    # The sample's verdict is checked against the whole table below.
+    verdict = is_header(sample, start) if stated is None else stated
+    row, titles = sample.rows[start], None
+    if verdict:
+        sample = sample._replace(width=max(sample.width, len(row.fields)))
+        lacking = sample.width - len(row.fields)
+        is_shifted = lacking == 1 and has_row_names(sample, start + 1)
+        titles = ["", *row.fields] if is_shifted else row.fields + ["?"] * lacking
+    source = _Text(sample, start + bool(verdict), titles)
+    try:
+        edges = edge_table.read(source, request)
+    except ValueError:
+        if verdict is not None:
+            raise
+        raise _which_is_it(sample, start) from None
+    labels, first, second, *_ = source.body
+    if stated is None and verdict is not False:
+        nodes = {field for field in row.fields if field in labels}
+        if not verdict:
+            indices = {name: labels.index(name) for name in nodes}
+            nodes = {name for name, at in indices.items() if at in first[1:] or at in second[1:]}
+        if is_header(sample, start, nodes) is not bool(verdict):
+            raise _which_is_it(sample, start, *sorted(nodes))
+    if not verdict:
+        check_titles(sample, start, labels)
+    if "#" in sample.text:
+        _check_comments(sample, labels)
+    return edges
+
+
+def _which_is_it(sample: Sample, start: int, *nodes: str) -> Exception:
+    row = sample.rows[start]
+    doubt = (
+        f"looks like a header, but {nodes[0]!r} is also a node below it "
+        "(if a header is repeated, remove it)"
+        if nodes
+        else f"({', '.join(row.fields)[:60]}) could be a header or an edge"
+    )
+    return refusal(
+        f"line {row.line} {doubt}",
+        Advice("header", True, "if it is a header"),
+        Advice("header", False, "if it is an edge"),
+    )
+
+
+def _check_comments(sample: Sample, nodes: Sequence[Hashable]) -> None:
+    for name in (str(node) for node in nodes if str(node).startswith("# ")):
+        if re.search(f"(?m)^{re.escape(name + sample.separator)}", sample.text):
+            raise ValueError(
+                f"a line that starts with the node {name!r} looks like a comment; "
+                "put the name in quotes"
+            )

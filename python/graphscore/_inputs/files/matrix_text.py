@@ -1,0 +1,122 @@
+"""A matrix as delimited text, with or without a header and row names."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..._errors import Advice, refusal
+from ..axes import labelled
+from ..edge_list import EdgeList
+from ..matrices import Square, check_size
+from ..nodes import Nodes, distinct_labels, tidied
+from ..request import Request
+from ..words import is_number, kind_of, number
+from .sample import Sample
+
+
+class Layout(NamedTuple):
+    # The index in the sample of the first row of numbers.
+    first: int
+    # A field for each column, that of the row names included.
+    header: list[str] | None
+    has_names: bool
+
+
+def find_layout(sample: Sample, header: bool | None) -> Layout:
+    rows, width, top = sample.rows, sample.width, sample.top
+    fields = rows[top].fields
+    firsts = [row[0] for row in sample.body(top + 1)]
+    numbers = [field for field in fields if is_number(field)]
+    # A header has no repeats, so a row with repeated numbers is data even if it is broken.
+    is_data = len(set(numbers)) < len(numbers) and 2 * len(numbers) > len(fields)
+    is_data |= (
+        fields[0] != ""
+        and all(is_number(field) and "." in field for field in fields[1:])
+        and width > 1
+    )
+    names = [*firsts, *fields[: is_data or not firsts]]
+    are_named = width > 1 and not all(is_number(name) or not name for name in names)
+    is_data |= fields[0] != "" and all(map(is_number, fields[are_named:]))
+    above, titles = rows[top - 1] if top and is_data and header is not False else None, None
+    if above and above.is_comment and are_named and not {fields[0], *firsts} <= {*above.fields}:
+        above = None
+    # Above the numbers may be a comment, or R's header with no corner.
+    if (
+        above
+        and len(above.fields) == width - (not above.is_comment)
+        and (above.is_comment or width > 2)
+    ):
+        titles = [""] * (width - len(above.fields)) + above.fields
+    elif header or not (is_data or header is False):
+        titles, top = fields, top + 1
+    # Numbered rows show by an empty corner, or by a word there above columns that are numbered too.
+    is_framed = len({*firsts}) == len(firsts) != width > 2 and all(map(is_number, fields[1:]))
+    has_corner = titles is not None and (
+        titles[0] == "" or (is_framed and not is_number(titles[0]))
+    )
+    return Layout(top, titles, has_corner or are_named)
+
+
+def read(sample: Sample, request: Request, header: bool | None) -> Square | EdgeList:
+    check_size(sample.width - 1, "the matrix", dense=True)
+    layout = find_layout(sample, header)
+    below = sample.rows[layout.first :]
+    if (
+        header is None
+        and below
+        and layout.header is None
+        and _may_be_framed(sample.body(layout.first))
+    ):
+        raise refusal(
+            f"line {below[0].line} and the first column count up alike, so they may be labels",
+            Advice("header", True, "if they are"),
+            Advice("header", False, "if they are cells"),
+        )
+    if header and layout.header and _may_be_framed([layout.header, *sample.body(layout.first)]):
+        layout = layout._replace(has_names=True)
+    return _read(sample, layout, request)
+
+
+def _may_be_framed(rows: list[list[str]]) -> bool:
+    """Whether the first row and column are both 0, 1, ... or 1, 2, ..., after a corner of 0."""
+    sides = [[*map(number, side)] for side in (rows[0][1:], [row[0] for row in rows[1:]])]
+    return any(
+        all(len(side) > 2 and side == [*range(start, start + len(side))] for side in sides)
+        for start in (0, 1)
+    )
+
+
+def _read(sample: Sample, layout: Layout, request: Request) -> Square | EdgeList:
+    width = sample.width - layout.has_names
+    body = sample.read(layout.first, ["name"] * layout.has_names + ["number"] * width)
+    numbers, lines = body["numbers"], body["lines"]
+    height, top = len(lines), (sample.body(layout.first) or [[]])[0]
+    # Labels that are numbers show only by the shape.
+    is_one_longer = height == width + 1 and layout.header is None and len(set(top)) == len(top)
+    if is_one_longer and kind_of(top[layout.has_names :]) == "integers":
+        return _read(sample, layout._replace(first=layout.first + 1, header=top), request)
+    if (not layout.header) < height == width - 1 and not layout.has_names:
+        column = numbers[::width]
+        if len(np.unique(column)) == height and (column == column.round()).all():
+            return _read(sample, layout._replace(has_names=True), request)
+    if height != width and not (height and layout.header and layout.has_names):
+        where = f"lines {lines[0]} to {lines[-1]} have" if height else "it has"
+        raise ValueError(f"{where} {height} rows of {width} numbers; a matrix must be square")
+
+    values = numbers.reshape(height, width)
+    rows = _labels([body["names"][at] for at in body["indices"].tolist()], "the first column")
+    columns = _labels(layout.header[layout.has_names :], "the header") if layout.header else rows
+    if not columns:
+        return Square(values, Nodes(range(width)))
+    if "" in columns or len(columns) != width:
+        line = sample.rows[layout.first - 1].line
+        raise ValueError(f"line {line}: the header must have a name for each of {width} columns")
+    # pandas leaves the corner empty above rows that it merely numbers.
+    may_count = kind_of(columns) != "integers" or sample.rows[layout.first - 1].fields[0] == ""
+    matrix = labelled(values, rows or None, columns, "the matrix", request, may_count)
+    return matrix._replace(nodes=matrix.nodes._replace(textual=True))
+
+
+def _labels(names: list[str], argument: str) -> Any:
+    labels, places = tidied(names, True)
+    return distinct_labels(labels if places is None else [labels[at] for at in places], argument)

@@ -1,0 +1,137 @@
+"""Python's own containers: a matrix as rows, or edges as tuples."""
+
+from collections.abc import Iterable, Mapping
+from itertools import chain
+from numbers import Real
+from operator import itemgetter
+from typing import Any
+
+import numpy as np
+
+from .. import _core
+from .._errors import Advice, refusal
+from . import ambiguity, edge_table, words
+from .edge_list import EdgeList
+from .edges import BARE, MARKS
+from .frames import Columns, number_ends, number_names
+from .matrices import Square, unlabelled
+from .nodes import Nodes
+from .request import Request
+
+_FORMS = "an edge is (a, b), (a, mark, b) or (a, b, weight)"
+
+
+def read(rows: Any, argument: str, request: Request) -> Square | EdgeList:
+    rows = rows if type(rows) is list else list(rows)
+    if request.format == "edges" or (request.format is None and _are_edges(rows, request)):
+        return read_edges(rows, argument, request)
+    if (cells := _core.cells_of_lists(rows)) is not None:
+        return unlabelled(cells.reshape(len(rows), -1), argument)
+    try:
+        array = np.asarray(rows)
+    except ValueError:
+        raise ValueError(f"{argument} has rows of different lengths; it must be square") from None
+    return unlabelled(array, argument)
+
+
+def _are_edges(rows: list[Any], request: Request) -> bool:
+    if not rows or not isinstance(rows[0], tuple | list):
+        return not rows
+    width, are_tuples = len(rows[0]), isinstance(rows[0], tuple)
+    if width not in (2, 3):
+        return False
+    is_square = len(rows) == width and all(
+        isinstance(row, tuple | list) and len(row) == width for row in rows
+    )
+    values = [*chain.from_iterable(rows)] if is_square else rows[0]
+    if not all(isinstance(value, Real | np.bool_) for value in values):
+        return are_tuples or all(isinstance(value, str) for value in rows[0][:2])
+    if not is_square:
+        return are_tuples
+    cells = np.array(rows, np.float64)
+    ends = cells[:, :2]
+    if np.isin(cells, (0, 1)).all() or ((ends < 0) | (ends != ends.round())).any():
+        return False
+    if are_tuples and width == 2:
+        return request.purpose == "edges"
+    if are_tuples and request.purpose == "scores" and ambiguity.is_usual_matrix(cells):
+        return False
+    is_odd = request.purpose != "scores" and not ambiguity.is_usual_matrix(cells)
+    if are_tuples or (is_odd and ambiguity.could_be_edges(cells)):
+        raise ambiguity.which_is_it()
+    return False
+
+
+def read_edges(edges: Any, argument: str, request: Request) -> EdgeList:
+    if isinstance(edges, np.ndarray):
+        if edges.dtype.names:
+            titles = list(edges.dtype.names)
+            return edge_table.read(
+                Columns(titles, [edges[title] for title in titles], argument), request
+            )
+        if edges.shape[1:] == (2,) and request.columns is None:
+            labels, ends = number_ends(edges[:, 0], edges[:, 1], argument)
+            return EdgeList(Nodes(labels, True), ends[::2], ends[1::2])
+        edges = edges.tolist()
+    if isinstance(edges, Mapping):
+        raise TypeError(f"{argument} cannot be a {type(edges).__name__}; list its edges")
+    edges = edges if type(edges) is list else list(edges)
+    if not set(map(type, edges)) <= {tuple, list}:
+        edges = [_as_tuple(edge, position, argument) for position, edge in enumerate(edges)]
+    lengths = set(map(len, edges))
+    if request.columns is not None and edges:
+        return _read_table(edges, lengths, argument, request)
+    marks: Any = BARE
+    weights = None
+    if lengths <= {2}:
+        names = list(chain.from_iterable(edges))
+    elif lengths == {3} and not _is_marked(edges[0]) and isinstance(edges[0][2], Real | Mapping):
+        names = list(chain.from_iterable(map(itemgetter(0, 1), edges)))
+        weights = _weights([edge[2] for edge in edges], argument, request)
+    else:
+        marks = np.array([_mark(edge, position, argument) for position, edge in enumerate(edges)])
+        names = list(chain.from_iterable(map(itemgetter(0, -1), edges)))
+    labels, ends = number_names(names, argument)
+    return EdgeList(Nodes(labels, True), ends[::2], ends[1::2], marks, weights)
+
+
+def _read_table(edges: list[Any], lengths: set[int], argument: str, request: Request) -> EdgeList:
+    if len(lengths) > 1:
+        raise ValueError(f"{argument} has rows of different lengths")
+    arrays = [np.fromiter(column, object, len(edges)) for column in zip(*edges, strict=True)]
+    return edge_table.read(Columns(None, arrays, argument), request)
+
+
+def _weights(thirds: list[Any], argument: str, request: Request) -> Any:
+    if isinstance(thirds[0], Mapping):
+        thirds = words.attribute_weights(thirds, argument) if request.purpose != "edges" else []
+        if not thirds:
+            return None
+    weights = Columns(None, [], argument).numbers(np.array(thirds))
+    # networkx lists the edges of a multigraph with keys, which are mostly 0.
+    if request.purpose == "edges" and (edge_table.may_be_labels(weights) or not weights.any()):
+        raise refusal(
+            f"it is not clear whether the numbers in {argument} are weights, whose 0 means no edge",
+            Advice("columns", (0, 1), "if every row is an edge"),
+            Advice("columns", (0, 1, 2), "if they are"),
+        )
+    return weights
+
+
+def _as_tuple(edge: Any, position: int, argument: str) -> tuple[Any, ...]:
+    if isinstance(edge, str | bytes | set | frozenset | dict) or not isinstance(edge, Iterable):
+        raise TypeError(f"{argument}[{position}] is {edge!r}; {_FORMS}")
+    return tuple(edge)
+
+
+def _is_marked(edge: Any) -> bool:
+    return len(edge) == 3 and isinstance(edge[1], str) and edge[1] in words.MARK_WORDS
+
+
+def _mark(edge: Any, position: int, argument: str) -> int:
+    if len(edge) == 2 or _is_marked(edge):
+        return BARE if len(edge) == 2 else words.MARK_WORDS[edge[1]]
+    raise ValueError(
+        f"{argument}[{position}] is {edge!r}; {_FORMS}, with one of the marks {' '.join(MARKS)}, "
+        "and with a weight in every edge or in none"
+    )

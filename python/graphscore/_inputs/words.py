@@ -1,0 +1,222 @@
+"""What the words of a header, and of a column, say."""
+
+import math
+import re
+from collections.abc import Hashable, Mapping, Sequence
+from functools import lru_cache
+from itertools import product
+from numbers import Real
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .. import _core
+from .edges import MARKS
+
+# From, and to.
+_ENDS = {
+    pair
+    for tails, heads in (
+        ("from", "to"),
+        ("source src origin", "target dst dest destination sink"),
+        ("cause", "effect"),
+        ("parent", "child children"),
+        ("tf regulator transcriptionfactor", "target gene regulated"),
+        ("exposure treatment", "outcome"),
+        ("predictor independent", "response dependent"),
+        ("tail", "head"),
+        ("start", "end"),
+        ("sender", "receiver"),
+        ("upstream", "downstream"),
+        ("pre", "post"),
+        ("input", "output"),
+        ("row", "col column"),
+    )
+    for pair in product(tails.split(), heads.split())
+}
+TAILS = {tail for tail, _ in _ENDS}
+HEADS = {head for _, head in _ENDS} - {"gene"}
+# Tools make up names for columns just as they do for nodes.
+_MADE_UP = (
+    r"(|v|x|f|node|endnodes|gene|var|variable|vertex|protein|name|id|column|feature)([012ab])"
+)
+_LETTERS = ("ij", "uv", "xy", "st")
+_ROLES = {
+    "weight": "(edge)?(weight|score|strength|value|importance|confidence|prob(ability)?"
+    "|coef(ficient)?)s?",
+    "index": "|index|id|edgeid|unnamed0",
+    "lag": "(time)?(lag|delay)|tau",
+    "p": "p|[pq]val(ue)?|padj|fdr",
+    "direction": "direction",
+    "directed": "(is)?(directed|oriented)",
+    "undirected": "(is)?undirected",
+}
+_KINDS_OF_NODE = "node|gene|symbol|variable|var|vertex|protein|name|id|idx|index|label"
+
+MARK_WORDS = MARKS | {
+    word: MARKS[mark]
+    for mark, spellings in {
+        "-->": "-> → directed",
+        "<--": "<- ←",
+        "---": "-- undirected",
+        "<->": "<--> ↔ bidirected",
+    }.items()
+    for word in spellings.split()
+}
+TRUTHS = dict.fromkeys(
+    ["true", "t", "yes", "y", "present", "edge", "1", "1.0"], True
+) | dict.fromkeys(["false", "f", "no", "n", "absent", "no edge", "0", "0.0"], False)
+# Other words that may say how an edge points.
+WAYS = {
+    "forward",
+    "backward",
+    "reverse",
+    "reversed",
+    "both",
+    "mutual",
+    "bidirectional",
+    "left",
+    "right",
+}
+MISSING = {"", "na", "n/a", "#n/a", "<na>", "nan", "null", "none"}
+
+
+@lru_cache(maxsize=1024, typed=True)
+def _plain(title: Hashable) -> str:
+    return re.sub(r"[\W_]", "", str(title).lower())
+
+
+@lru_cache(maxsize=1024, typed=True)
+def role(title: Hashable) -> str | None:
+    """What a column that holds no nodes is known to hold."""
+    return next(
+        (name for name, words in _ROLES.items() if re.fullmatch(words, _plain(title))), None
+    )
+
+
+@lru_cache(maxsize=1024, typed=True)
+def end_word(title: Hashable) -> str:
+    """ "source" for "Source", "source_id" and "sourceNodes"."""
+    stripped = re.sub(f"^(node|gene|var|vertex)|({_KINDS_OF_NODE})*s?$", "", _plain(title))
+    return stripped or _plain(title)
+
+
+class Ends(NamedTuple):
+    """The columns of an edge's two nodes."""
+
+    first: int
+    second: int
+    made_up: bool
+
+
+def find_ends(titles: Sequence[Hashable]) -> list[Ends]:
+    """Each pair of titles that may name them: words such as from and to, or else made-up names."""
+    words = [(at, end_word(title)) for at, title in enumerate(titles)]
+    tails = [(at, word) for at, word in words if word in TAILS]
+    heads = [(at, word) for at, word in words if word in HEADS or word == "gene"]
+    found = [(a, b) for (a, tail), (b, head) in product(tails, heads) if (tail, head) in _ENDS]
+    if found:
+        rest = [
+            _plain(title).replace(word, "") for title, (_, word) in zip(titles, words, strict=True)
+        ]
+        return [
+            Ends(a, b, False) for a, b in [(a, b) for a, b in found if rest[a] == rest[b]] or found
+        ]
+    series: dict[str, dict[str, int]] = {}
+    for at, title in enumerate(titles):
+        if parts := re.fullmatch(_MADE_UP, _plain(title)):
+            series.setdefault(parts[1], {})[parts[2]] = at
+        series.setdefault("letters", {})[_plain(title)] = at
+    made_up = []
+    for stem, members in series.items():
+        endings = _LETTERS if stem == "letters" else ("01", "12", "ab") if stem else ("01",)
+        pairs = [
+            (members[a], members[b]) for a, b in map(tuple, endings) if {a, b} <= members.keys()
+        ]
+        made_up += [Ends(a, b, True) for a, b in pairs[:1]]
+    return made_up or [
+        Ends(a, b, False) for (a, _), (b, head) in product(tails, heads) if head in HEADS
+    ]
+
+
+def attribute_weights(attributes: Sequence[Mapping[Any, Any]], argument: str) -> list[Any]:
+    """The weight in each edge's attributes, 1 where it lacks one; or nothing, if all of them do."""
+    names = [
+        *{
+            name: None
+            for own in attributes
+            for name, value in own.items()
+            if name == "weight" or _is_real(value)
+        }
+    ]
+    known = [name for name in names if role(name) == "weight"]
+    choices = (
+        ["weight"] if "weight" in names else known or [name for name in names if role(name) is None]
+    )
+    if len(choices) > 1:
+        raise ValueError(
+            f"the edges of {argument} have the numbers {', '.join(map(repr, choices))}; "
+            "call the one that is meant 'weight'"
+        )
+    return [own.get(name, 1) for name in choices for own in attributes]
+
+
+def stored_weights(
+    attributes: Sequence[Mapping[Any, Any]], wanted: bool
+) -> NDArray[np.float64] | None:
+    """Of the edges in a file. Unless they are `wanted`, only "weight" counts, for its zeros."""
+    own = (
+        attributes
+        if wanted
+        else [{"weight": edge["weight"]} if "weight" in edge else {} for edge in attributes]
+    )
+    found = attribute_weights(own, "the graph")
+    try:
+        weights = np.array([float(weight) for weight in found])
+    except (TypeError, ValueError, OverflowError):
+        weights = np.array([np.nan])
+    if not np.isfinite(weights).all():
+        raise ValueError("an edge's weight is not a finite number")
+    return weights if found or not attributes else None
+
+
+def node_names(keys: Sequence[Hashable], attributes: Sequence[Mapping[Any, Any]]) -> list[str]:
+    """Of numbered nodes, networkx keeps the names as "label" and igraph as "name"."""
+    are_numbered = all(re.fullmatch(r"n?\d+", str(key)) for key in keys)
+    choices = ([own.get(name) for own in attributes] for name in ("name", "label") if are_numbered)
+    return [
+        *map(
+            str,
+            next((names for names in choices if None not in names and "\\N" not in names), keys),
+        )
+    ]
+
+
+def _is_real(value: object) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
+
+
+def number(text: str) -> float | None:
+    """Its value, if it is a finite number. "inf" and "nan" are as likely to be names."""
+    value = _core.parse_number(text)
+    return value if value is not None and math.isfinite(value) else None
+
+
+def is_number(text: str) -> bool:
+    return number(text) is not None
+
+
+def kind_of(values: Sequence[str]) -> str:
+    """What most of them are: "integers", "numbers", "marks", "truths" or "text"."""
+    present = [text for value in values if (text := value.lower()) not in MISSING]
+    found = [
+        value
+        for text in present
+        if text not in ("true", "false") and (value := number(text)) is not None
+    ]
+    if found and 2 * len(found) >= len(present):
+        return "integers" if all(value.is_integer() for value in found) else "numbers"
+    if present and 2 * sum(text in MARK_WORDS for text in present) >= len(present):
+        return "marks"
+    return "truths" if present and all(text in TRUTHS for text in present) else "text"
