@@ -138,6 +138,12 @@ def aid(
 def sid_bounds(
     truth: _Graph, estimate: _Graph, /, *, names: _Names, coding: Coding | None, labels: _Labels
 ) -> dict[Literal["lower", "upper"], int]: ...
+def cdt_sid(target: _Graph, pred: _Graph, /, *, labels: _Labels) -> int:
+    """The pairs that are wrong under any choice of parents that `pred`, of any kind, allows."""
+
+def cdt_sid_bounds(
+    target: _Graph, pred: _Graph, /, *, labels: _Labels
+) -> dict[Literal["lower", "upper"], int]: ...
 def compare_graphs_many(
     truths: list[Graph],
     estimates: list[Any] | NDArray[Any],

@@ -3,8 +3,9 @@
 use super::call::Labels;
 use super::graph::Signature;
 use super::options::{Choice, choose};
-use crate::causal;
-use crate::graph::{Coding, Cpdag, Direction, Mutual, Reading};
+use crate::causal::{self, Choices};
+use crate::error::Result;
+use crate::graph::{Coding, Cpdag, Direction, Mutual, Parts, Reading};
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 
@@ -53,6 +54,11 @@ pub struct Bounds {
     upper: u64,
 }
 
+/// The cost of trying every choice of parents. Even a small clique can take long.
+fn unbounded(_: usize) -> usize {
+    usize::MAX
+}
+
 #[pyfunction(signature = (truth, estimate, /, *, names, coding, labels))]
 pub fn sid_bounds(
     truth: &Bound<PyAny>,
@@ -65,10 +71,41 @@ pub fn sid_bounds(
     let [lower, upper] = signature.call(
         [truth, estimate],
         labels,
-        // Even a small clique can take long.
-        |_| usize::MAX,
+        unbounded,
         |side, graph| [Cpdag::new_dag, Cpdag::new][side](graph, signature.names[side]),
-        |_, [truth, estimate]| causal::sid_bounds(&truth, &estimate, signature.names[1]),
+        |_, [truth, estimate]| {
+            causal::sid_bounds(&Choices::of_class(&truth, &estimate, signature.names[1]))
+        },
     )?;
+    Ok(Bounds { lower, upper })
+}
+
+/// Runs `measure` on a DAG and any estimate, as cdt hands them to R.
+fn on_any_estimate<R: Send>(
+    graphs: [&Bound<PyAny>; 2],
+    labels: Labels,
+    measure: fn(&Choices) -> Result<R>,
+) -> PyResult<R> {
+    const CDT: Signature = Signature { names: ["target", "pred"], readings: [Reading::WEIGHTS; 2] };
+    CDT.call_directly(graphs, labels, unbounded, |target, pred| {
+        let truth = Cpdag::new_dag(target, CDT.names[0])?;
+        // Treatments that are close in the truth's order share more of their walks.
+        let estimate = Parts::new(pred, &truth.nodes, CDT.names[1])?;
+        measure(&Choices::of_parts(&truth, &estimate, CDT.names[1]))
+    })
+}
+
+#[pyfunction(signature = (target, pred, /, *, labels))]
+pub fn cdt_sid(target: &Bound<PyAny>, pred: &Bound<PyAny>, labels: Labels) -> PyResult<u64> {
+    on_any_estimate([target, pred], labels, causal::sid_union)
+}
+
+#[pyfunction(signature = (target, pred, /, *, labels))]
+pub fn cdt_sid_bounds(
+    target: &Bound<PyAny>,
+    pred: &Bound<PyAny>,
+    labels: Labels,
+) -> PyResult<Bounds> {
+    let [lower, upper] = on_any_estimate([target, pred], labels, causal::sid_bounds)?;
     Ok(Bounds { lower, upper })
 }

@@ -25,7 +25,7 @@ mod _core {
         arrays::{Sparse, cells_of_lists},
         batches::compare_graphs_many,
         call::WorkLimitError,
-        causal::{aid, sid_bounds},
+        causal::{aid, cdt_sid, cdt_sid_bounds, sid_bounds},
         drop_ins::{cdt_shd, cell_counts, gadjid_shd},
         graph::{Graph, graph_from_edges, read_graph},
         precision::{Prepared, compare_precision, compare_precision_many},

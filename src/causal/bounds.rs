@@ -3,85 +3,60 @@
 //! A treatment's mistakes depend only on its parents, so the bounds add up over the undirected
 //! components, and within one over the regions of `orientations`.
 
-use super::lanes::{Counters, LANES, Lanes};
-use super::orientations::{Explorer, Regions};
-use super::places_between;
+use super::choices::Choices;
+use super::lanes::{Counters, LANES};
+use super::orientations::Regions;
 use super::walks::Walks;
 use crate::error::Result;
-use crate::graph::Cpdag;
 use crate::runtime::{parallel, simd};
 
-/// Small components are scored together, up to this many choices, to fill the lanes.
-const CHOICES_AT_ONCE: usize = 1 << 18;
-
-/// The truth is a DAG of the same size as the estimate, which `argument` names.
-pub fn sid_bounds(truth: &Cpdag, estimate: &Cpdag, argument: &str) -> Result<[u64; 2]> {
-    let to_truth = places_between(estimate, truth);
-    let mut explorer = Explorer::new(estimate)?;
-    explorer.check_cliques(argument)?;
-    let (mut bounds, mut place) = ([0, 0], 0);
-    while place < estimate.size() {
-        let mut regions = Regions::new()?;
-        while place < estimate.size() && regions.rests.size() < CHOICES_AT_ONCE {
-            let component = estimate.component(place);
-            place = component.end;
-            explorer.explore(component, &mut regions, argument)?;
-        }
-        let [lower, upper] =
-            extremes(&regions, &mistakes_by_choice(truth, estimate, &to_truth, &regions)?);
+pub fn sid_bounds(choices: &Choices) -> Result<[u64; 2]> {
+    let mut bounds = [0, 0];
+    choices.for_each_batch(|regions| {
+        let extremes = if choices.is_chordal { extremes } else { independent_extremes };
+        let [lower, upper] = extremes(regions, &mistakes_by_choice(choices, regions)?);
         bounds = [bounds[0] + lower, bounds[1] + upper];
-    }
+        Ok(())
+    })?;
     Ok(bounds)
 }
 
-fn mistakes_by_choice(
-    truth: &Cpdag,
-    estimate: &Cpdag,
-    to_truth: &[u32],
-    regions: &Regions,
-) -> Result<Vec<u32>> {
-    let choices: Vec<_> = regions.firsts.keyed().collect();
-    let is_large = choices.len() * (truth.size() + truth.edge_count()) > 1_000_000;
-    let batches = parallel::map_with(
-        is_large,
-        choices.chunks(LANES),
-        || Walks::new(truth),
-        |walks, choices| {
+fn mistakes_by_choice(choices: &Choices, regions: &Regions) -> Result<Vec<u32>> {
+    let batch: Vec<_> = regions.firsts.keyed().collect();
+    let counts = parallel::map_with(
+        choices.is_worth_threads(&batch),
+        batch.chunks(LANES),
+        || Walks::new(choices.truth),
+        |walks, round| {
             simd::dispatch(
                 #[inline(always)]
                 |_| {
-                    walks
-                        .start(choices.iter().map(|&(_, first)| to_truth[first as usize] as usize));
-                    for (lane, &(region, first)) in choices.iter().enumerate() {
-                        for &parent in estimate
-                            .parents
-                            .of(first as usize)
-                            .iter()
-                            .chain(regions.parents.of(region as usize))
-                        {
-                            walks
-                                .adjusted
-                                .add(to_truth[parent as usize] as usize, Lanes::only(lane));
-                        }
-                    }
-                    walks.walk()?;
                     let mut counters = Counters::default();
-                    walks.for_each_reached(
+                    choices.for_each_mistake(
+                        walks,
+                        regions,
+                        round,
                         #[inline(always)]
-                        |outcome| {
-                            counters.add(walks.mistakes(
-                                outcome,
-                                walks.adjusted[outcome],
-                                Lanes::default(),
-                            ))
-                        },
-                    );
+                        |_, lanes| counters.add(lanes),
+                    )?;
                     Ok(counters.totals())
                 },
             )
         },
     )?;
-    Ok(batches.into_flattened())
+    Ok(counts.into_flattened())
+}
+
+/// Each treatment makes its best and its worst choice, whatever the others do.
+fn independent_extremes(regions: &Regions, mistakes: &[u32]) -> [u64; 2] {
+    let (mut bounds, mut start) = ([0, 0], 0);
+    for own in regions.firsts.items().chunk_by(|a, b| a == b) {
+        let counts = mistakes[start..start + own.len()].iter().map(|&count| u64::from(count));
+        bounds[0] += counts.clone().min().unwrap_or(0);
+        bounds[1] += counts.max().unwrap_or(0);
+        start += own.len();
+    }
+    bounds
 }
 
 /// Sums the roots' bounds. The stack is explicit, as a path nests as deep as it is long.

@@ -30,6 +30,19 @@ impl Lanes {
         self.0.iter().map(|word| u64::from(word.count_ones())).sum()
     }
 
+    /// Splits the lanes into runs, each up to a lane of `ends`, and counts those with any lane set.
+    #[inline(always)]
+    pub fn count_runs(self, ends: Self) -> u64 {
+        let (mut count, mut carry) = (0, 0);
+        for (word, ends) in self.0.into_iter().zip(ends.0) {
+            // Adding ones carries any set lane up to the end of its run, and no further.
+            let sum = u128::from(word & !ends) + u128::from(!ends) + carry;
+            count += u64::from(((sum as u64 | word) & ends).count_ones());
+            carry = sum >> 64;
+        }
+        count
+    }
+
     #[inline(always)]
     pub fn iter(self) -> impl Iterator<Item = usize> {
         (0..LANES / 64).flat_map(move |word| set_bits(self.0[word]).map(move |bit| 64 * word + bit))

@@ -2,15 +2,19 @@
 
 mod aid;
 mod bounds;
+mod choices;
 mod field;
 mod lanes;
 mod measures;
 mod orientations;
+mod union;
 mod walks;
 
 pub use aid::aid;
 pub use bounds::sid_bounds;
+pub use choices::Choices;
 pub use measures::{Distance, MEASURES};
+pub use union::sid_union;
 
 use crate::graph::Cpdag;
 

@@ -9,12 +9,14 @@
 use crate::error::{Fault, Result};
 use crate::graph::Cpdag;
 use crate::matrix::Lists;
-use crate::runtime::{interrupt::checkpoint, memory};
+use crate::runtime::{interrupt::checkpoint, memory, simd::set_bits};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
 /// A clique of k nodes has k · 2^(k−1) choices of a node and its parents.
 const MAX_CLIQUE: usize = 18;
+/// For one component that is not chordal: as many choices as the largest clique has.
+const MAX_SUBSETS: usize = MAX_CLIQUE << (MAX_CLIQUE - 1);
 /// For one component. A step is a look at one neighbour; finding a region takes `REGION_STEPS`.
 const MAX_STEPS: usize = 600_000_000;
 const REGION_STEPS: usize = 20;
@@ -66,6 +68,33 @@ impl<'a> Explorer<'a> {
         }
     }
 
+    /// As `check_cliques`, where each node takes any subset of its neighbours.
+    pub fn check_subsets(&self, argument: &str) -> Result<()> {
+        let mut subsets = 0_usize;
+        for place in 0..self.graph.size() {
+            let component = self.graph.component(place);
+            let own = 2_usize.saturating_pow(self.graph.siblings(place).count() as u32);
+            subsets = if place == component.start { own } else { subsets.saturating_add(own) };
+            if subsets > MAX_SUBSETS {
+                return Err(self.refusal(component).of(argument));
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a region of this one node for each subset of its neighbours, with no rests or roots.
+    pub fn add_subsets(&self, place: usize, regions: &mut Regions) -> Result<()> {
+        let neighbours: Vec<_> = self.graph.siblings(place).copied().collect();
+        memory::require((4 * neighbours.len() + 40) << neighbours.len(), "the SID bounds")?;
+        let mut parents = Vec::with_capacity(neighbours.len());
+        for subset in 0..1_u64 << neighbours.len() {
+            parents.clear();
+            parents.extend(set_bits(subset).map(|bit| neighbours[bit]));
+            regions.add(&parents, std::iter::once(place as u32));
+        }
+        Ok(())
+    }
+
     fn refusal(&self, component: Range<usize>) -> Fault {
         let mut nodes: Vec<_> = component.map(|place| self.graph.nodes[place] as usize).collect();
         nodes.sort_unstable();
@@ -80,9 +109,7 @@ impl<'a> Explorer<'a> {
         argument: &str,
     ) -> Result<()> {
         let graph = self.graph;
-        let neighbours = |place: u32| {
-            graph.earlier.of(place as usize).iter().chain(graph.later.of(place as usize))
-        };
+        let neighbours = |place: u32| graph.siblings(place as usize);
         let mut region = regions.add(&[], component.clone().map(|place| place as u32)) as usize;
         regions.roots.push(region as u32);
         let mut known: FxHashMap<Box<[u32]>, u32> = FxHashMap::default();

@@ -36,7 +36,14 @@ impl Cpdag {
     }
 
     pub(super) fn from_pdag(pdag: Pdag, argument: &str) -> Result<Self> {
-        let mut nodes = pdag.topological_order(argument)?;
+        let nodes = pdag.topological_order(argument)?;
+        let graph = Self::arranged(pdag, nodes, argument)?;
+        graph.check_completed(argument)?;
+        Ok(graph)
+    }
+
+    /// Places the `nodes`, which are in topological order. `check_completed` is still to do.
+    pub(super) fn arranged(pdag: Pdag, mut nodes: Vec<u32>, argument: &str) -> Result<Self> {
         if !pdag.undirected.is_empty() {
             nodes = order_components(&pdag, &nodes, argument)?;
         }
@@ -57,7 +64,6 @@ impl Cpdag {
             components: Vec::new(),
         };
         if !graph.is_dag() {
-            graph.check_completed(argument)?;
             for end in (1..=size).filter(|&end| end == size || graph.earlier.of(end).is_empty()) {
                 graph.components.resize(end, (graph.components.len() as u32, end as u32));
             }
@@ -75,6 +81,12 @@ impl Cpdag {
 
     pub fn edge_count(&self) -> usize {
         self.parents.items().len() + self.later.items().len()
+    }
+
+    /// The undirected neighbours.
+    #[inline(always)]
+    pub fn siblings(&self, place: usize) -> impl Iterator<Item = &u32> {
+        self.earlier.of(place).iter().chain(self.later.of(place))
     }
 
     /// The places of the undirected component that holds `place`.
@@ -119,7 +131,10 @@ impl Cpdag {
     }
 
     /// A CPDAG is the CPDAG of any of its DAGs.
-    fn check_completed(&self, argument: &str) -> Result<()> {
+    pub(super) fn check_completed(&self, argument: &str) -> Result<()> {
+        if self.is_dag() {
+            return Ok(());
+        }
         let arcs = self.compelled_arcs()?;
         for head in 0..self.size() {
             for (index, &(tail, compelled)) in arcs.of(head).iter().enumerate() {

@@ -6,6 +6,7 @@ mod edge;
 mod kind;
 mod moral;
 mod pairs;
+mod parts;
 mod pdag;
 mod planes;
 mod read;
@@ -16,6 +17,7 @@ pub use cpdag::Cpdag;
 pub use edge::Edge;
 pub use kind::{Kind, Level};
 pub use pairs::Pairs;
+pub use parts::Parts;
 pub use planes::Planes;
 
 use crate::error::Result;
