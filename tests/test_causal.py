@@ -1,10 +1,11 @@
 import json
+import sys
 
 import graphscore as gs
 import numpy as np
 import pytest
 import scipy.sparse as sp
-from graphscore.compat import gadjid
+from graphscore.compat import cdt, gadjid
 
 from . import families, peers
 from .families import sketch
@@ -200,3 +201,102 @@ def test_sid_needs_dags():
         gs.sid_bounds(sketch("0-1"), sketch("0-1"))
     with pytest.raises(ValueError, match="adjustment is 'optimal'"):
         gs.aid(sketch(""), sketch(""), adjustment="optimal")
+
+
+def cdt_sid(truth, estimate):
+    return cdt.SID(truth, estimate), cdt.SID_CPDAG(truth, estimate)
+
+
+def test_cdt_sid_equals_r():
+    cases = json.loads((families.FIXTURES / "r_sid.json").read_text())["cases"]
+    assert {case["kind"] for case in cases} == {"cpdag", "pdag", "cyclic"}
+    for case in cases:
+        truth, estimate = np.array(case["truth"]), np.array(case["estimate"])
+        expected = case["sid"], tuple(case["bounds"])
+        assert cdt_sid(truth, estimate) == reference.r_sid(truth, estimate) == expected
+
+
+def test_cdt_sid_follows_its_definition_on_any_weights(rng):
+    for _ in range(400):
+        size = rng.integers(2, 9)
+        truth = families.dag(rng, size, rng.integers(2 * size))
+        lines = families.dag(rng, size, rng.integers(size + 2))
+        cells = (rng.random((size, size)) < rng.uniform(0, 0.3)) | (lines + lines.T != 0)
+        expected = reference.r_sid(truth, cells)
+        weights = cells * rng.normal(size=cells.shape)
+        assert cdt_sid(-0.5 * truth, weights) == cdt_sid(truth, sp.csr_array(cells)) == expected
+
+
+@pytest.mark.parametrize("hub", [6, 8, 9, 11])
+def test_cdt_sid_when_choices_fill_the_lanes(rng, hub):
+    """A wheel with a chordless cycle beside it. Its hub has 2 ** hub choices."""
+    networkx = peers.load("networkx")
+    lines = networkx.disjoint_union(networkx.wheel_graph(hub + 1), networkx.cycle_graph(70))
+    size, order = len(lines), rng.permutation(len(lines))
+    estimate = networkx.to_numpy_array(lines, order) + (rng.random((size, size)) < 0.01)
+    for edges in size // 2, 2 * size:
+        truth = families.dag(rng, size, edges)
+        assert cdt_sid(truth, estimate) == reference.r_sid(truth, estimate)
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("uc_priority", [1, 2])
+def test_cdt_sid_of_what_pc_returns(rng, uc_priority):
+    pc, kinds = peers.load("causallearn.search.ConstraintBased.PC").pc, set()
+    for _ in range(15):
+        truth = families.dag(rng, 8, 11)
+        weights = truth * rng.uniform(0.4, 1, (8, 8))
+        data = rng.normal(size=(200, 8)) @ np.linalg.inv(np.eye(8) - weights)
+        result = pc(data, uc_priority=uc_priority, show_progress=False)
+        marks = result.G.graph
+        cells = (marks != 0) & (marks <= marks.T)
+        assert cdt_sid(truth, result) == cdt_sid(truth, cells) == reference.r_sid(truth, cells)
+        kinds.add(gs.Graph(result).kind)
+    assert kinds - {"dag", "cpdag"}
+
+
+def test_cdt_sid_agrees_with_the_native_measures(rng):
+    truth, estimate = families.dag_pair(rng, 700, 900)
+    count = peers.load("gadjid").sid(truth, estimate, ROWS)[1]
+    assert cdt_sid(truth, estimate) == (count, (count, count))
+    for cpdag in families.cpdag(estimate), families.cpdag(chordal(rng, 700)):
+        assert cdt.SID_CPDAG(truth, cpdag) == gs.sid_bounds(truth, cpdag)
+
+
+def test_cdt_sid_of_more_choices_than_one_batch():
+    """Against no edges nothing is wrong; against a full order, each pair is under some choice."""
+    full, clique = np.triu(np.ones((16, 16)), 1), np.ones((16, 16))
+    truth = sp.block_diag([full, full, np.zeros((4, 4))])
+    for rest in np.zeros((4, 4)), sketch("0-1 1-2 2-3 3-0", 4):
+        assert cdt_sid(truth, sp.block_diag([clique, clique, rest])) == (480, (0, 480))
+
+
+@pytest.mark.parametrize("call", [cdt.SID, cdt.SID_CPDAG])
+def test_what_cdt_sid_refuses(call):
+    networkx = peers.load("networkx")
+    for lines in networkx.complete_graph(90), networkx.wheel_graph(90), networkx.wheel_graph(24):
+        with pytest.raises(gs.WorkLimitError, match=f"pred .* component of {len(lines)} nodes"):
+            call(np.zeros((len(lines),) * 2), lines)
+    with pytest.raises(ValueError, match="target has a cycle"):
+        call(sketch("0>1 1>2 2>0"), sketch(""))
+    with pytest.raises(ValueError, match="no circle marks, but has the edge 0 o-> 1"):
+        call(sketch(""), gs.Graph.from_edges([(0, "o->", 1)]))
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="uses signals")
+@pytest.mark.parametrize("call", ["SID", "SID_CPDAG"])
+def test_ctrl_c_stops_cdt_sid(run_python, call):
+    program = f"""
+        import os, signal, threading
+        import networkx as nx, scipy.sparse as sp
+        from graphscore.compat import cdt
+        truth, wheel = sp.eye_array(500_000, k=1), nx.to_scipy_sparse_array(nx.wheel_graph(20))
+        estimate = sp.block_diag([wheel, sp.csr_array((499_980, 499_980))])
+        signal.signal(signal.SIGINT, signal.default_int_handler)
+        threading.Timer(0.7, os.kill, (os.getpid(), signal.SIGINT)).start()
+        try:
+            cdt.{call}(truth, estimate)
+        except KeyboardInterrupt:
+            print("stopped")
+    """
+    assert run_python(program) == "stopped"

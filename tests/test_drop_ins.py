@@ -1,11 +1,13 @@
+import inspect
 import re
+from functools import partial
 
 import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 import scipy.sparse as sp
-from graphscore.compat import cdt, gadjid
+from graphscore.compat import cdt, gadjid, grasps
 from graphscore.compat.castle import MetricsDAG
 from graphscore.compat.notears import count_accuracy, is_dag
 
@@ -21,6 +23,69 @@ LAYOUTS = {
     "F": np.asfortranarray,
     "strided": lambda matrix: np.kron(matrix, np.ones((2, 3), matrix.dtype))[::2, ::3],
 }
+
+
+def types(values):
+    return [type(value) for value in values]
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    [
+        "from graphscore.compat import cdt; SHD = cdt.metrics.SHD",
+        "import graphscore.compat.cdt as cdt; SHD = cdt.metrics.SHD",
+        "from graphscore.compat.cdt.metrics import SHD",
+        "from graphscore.compat.cdt import SHD",
+        "import graphscore as gs; SHD = gs.compat.cdt.SHD",
+    ],
+)
+def test_each_spelling_of_cdt_loads_no_other_drop_in(run_python, spelling):
+    report = "import sys; print(SHD([[1]], [[0]]), 'graphscore.compat.castle' in sys.modules)"
+    assert run_python(f"{spelling}; {report}") == "1 False"
+
+
+def test_drop_ins_are_attributes_after_a_bare_import(run_python):
+    program = """
+        import graphscore as gs
+        print(*(getattr(gs.compat, name).__name__.split(".")[-1] for name in dir(gs.compat)))
+        print(hasattr(gs.compat, "other"))
+    """
+    assert run_python(program) == "castle cdt gadjid grasps notears\nFalse"
+
+
+def test_every_function_of_cdt_is_there_with_its_arguments():
+    def arguments(function):
+        parameters = inspect.signature(function).parameters.values()
+        return [(each.name, each.default) for each in parameters if each.name != "node_order"]
+
+    for name, theirs in inspect.getmembers(peers.cdt(), inspect.isfunction):
+        if theirs.__module__ == "cdt.metrics":
+            assert getattr(cdt, name) is getattr(cdt.metrics, name)
+            assert arguments(getattr(cdt, name)) == arguments(theirs)
+
+
+def test_cdt_returns_numpy_scalars():
+    for pred in CHAIN, nx.DiGraph(CHAIN):
+        found = cdt.SID(CHAIN, pred), *cdt.SID_CPDAG(CHAIN, pred), cdt.SHD_CPDAG(CHAIN, pred)
+        assert types([*found, cdt.SHD(CHAIN, pred)]) == [np.float64] * 4 + [np.int64]
+
+
+@pytest.mark.parametrize("weights", [(2, -3), (0.5, 0), (2, 0.5)])
+@pytest.mark.parametrize("order", [None, "abcd", "dbac", "ba"])
+@pytest.mark.parametrize("weight", [False, True])
+def test_retrieve_adjacency_matrix_equals_cdt(weights, order, weight):
+    graph = nx.DiGraph([("c", "a"), ("d", "d")])
+    graph.add_weighted_edges_from([("a", "b", weights[0]), ("b", "a", weights[1])])
+    order = order and list(order)
+    expected = peers.cdt().retrieve_adjacency_matrix(graph, order, weight)
+    found = cdt.retrieve_adjacency_matrix(graph, order, weight)
+    np.testing.assert_array_equal(found, expected, strict=True)
+    assert cdt.retrieve_adjacency_matrix(CHAIN, order, weight) is CHAIN
+
+
+def test_retrieve_adjacency_matrix_names_an_unknown_node():
+    with pytest.raises(ValueError, match="order_nodes has 9, which graph lacks"):
+        cdt.retrieve_adjacency_matrix(nx.DiGraph(CHAIN), [0, 9])
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
@@ -56,6 +121,7 @@ def test_count_accuracy_equals_dagma(rng, size, dtype):
         for layout in LAYOUTS.values():
             found = count_accuracy(truth.astype(dtype), layout(estimate.astype(dtype)))
             assert list(found.items()) == list(expected.items())
+            assert types(found.values()) == types(expected.values())
 
 
 def test_count_accuracy_follows_its_definition_on_any_truth(rng):
@@ -168,7 +234,6 @@ def test_digraphs_are_matched_by_label():
     backwards = nx.DiGraph()
     backwards.add_nodes_from([2, 1, 0])
     backwards.add_edges_from([(0, 1), (1, 2)])
-    assert cdt.SHD(CHAIN, backwards) == cdt.SHD(backwards, CHAIN) == 0
     assert cdt.SHD(nx.DiGraph([(0, 1), (1, 2)]), backwards) == 0
     backwards.add_edge(2, "z")
     with pytest.raises(ValueError, match="only pred has 'z'"):
@@ -178,6 +243,54 @@ def test_digraphs_are_matched_by_label():
 def test_an_array_follows_the_order_of_named_nodes():
     named = nx.DiGraph([("c", "a"), ("a", "b")])
     assert cdt.SHD(named, CHAIN) == peers.cdt().SHD(named, CHAIN) == 0
+    assert cdt.SHD(named, sketch("2>0 0>1"), node_order="labels") == 0
+    with pytest.raises(ValueError, match="node_order is 'sorted'"):
+        cdt.SHD(named, CHAIN, node_order="sorted")
+
+
+COMPARISONS = {
+    **{
+        name: getattr(cdt, name)
+        for name in ("SHD", "SHD_CPDAG", "SID", "SID_CPDAG", "precision_recall")
+    },
+    "count_accuracy": count_accuracy,
+    "MetricsDAG": lambda *graphs, **options: MetricsDAG(*graphs, **options).metrics,
+    "gadjid.shd": gadjid.shd,
+    **{
+        name: partial(getattr(gadjid, name), edge_direction="from row to column")
+        for name in ("sid", "parent_aid", "ancestor_aid", "oset_aid")
+    },
+}
+
+
+@pytest.mark.parametrize("call", COMPARISONS.values(), ids=COMPARISONS)
+@pytest.mark.parametrize("labels", [(0, 1, 2), (1, 2, 3), ("0", "1", "2"), ("V8", "V9", "V10")])
+@pytest.mark.parametrize("step", [1, -1], ids=["graph first", "array first"])
+def test_an_array_against_numbered_nodes_that_are_out_of_order(call, labels, step):
+    def score(*pair, **options):
+        return repr(call(*pair[::step], **options))
+
+    a, b, c = labels
+    digraph = nx.DiGraph([(b, c), (a, b)])
+    inserted = nx.to_numpy_array(digraph)
+    for graph in digraph, nx.to_pandas_adjacency(digraph):
+        with pytest.raises(ValueError, match="has no labels") as caught:
+            score(graph, inserted)
+        assert f"node_order='insertion' if the rows are {b!r}, {c!r}, {a!r}" in str(caught.value)
+        assert f"node_order='labels' if they are {a!r}, {b!r}, {c!r}" in str(caught.value)
+        assert score(graph, inserted, node_order="insertion") == score(inserted, inserted)
+        assert score(graph, inserted, node_order="labels") == score(CHAIN, inserted)
+        assert score(graph, 0 * CHAIN) == score(CHAIN, 0 * CHAIN)
+
+
+def test_performance_of_an_array_against_numbered_nodes_that_are_out_of_order():
+    band = 3 * np.eye(3) + CHAIN + CHAIN.T
+    frame = pd.DataFrame(band).loc[[1, 2, 0], [1, 2, 0]]
+    with pytest.raises(ValueError, match=r"hatOmega has no labels.* which Omega holds"):
+        grasps.performance(band, frame)
+    assert grasps.performance(band, frame, node_order="labels")["KL"] == 0
+    assert grasps.performance(frame.to_numpy(), frame, node_order="insertion")["KL"] == 0
+    assert grasps.performance(np.eye(3), frame)["FN"] == 2
 
 
 def test_shapes_do_not_broadcast():
@@ -210,6 +323,9 @@ def test_precision_recall_equals_cdt(rng, low_confidence, decimals):
         )
         assert area == pytest.approx(expected_area, rel=1e-12)
         np.testing.assert_allclose(curve, expected_curve, rtol=1e-12)
+        assert types([area, curve, *curve[0]]) == types(
+            [expected_area, expected_curve, *expected_curve[0]]
+        )
     assert (scores == given).all()
 
 
@@ -227,6 +343,7 @@ def test_metrics_dag_equals_gcastle(rng):
             found = MetricsDAG(guess.astype(bool), truth.astype("u1")).metrics
             assert list(found) == list(expected)
             np.testing.assert_equal(found, expected)
+            assert types(found.values()) == types(expected.values())
 
 
 def test_metrics_dag_counts_an_undirected_edge_once():
@@ -241,6 +358,7 @@ def test_gadjid_shd(rng):
         both_cells = families.cpdag(estimate, "gadjid")
         for guess in estimate, both_cells, both_cells - np.triu(both_cells == 2) * np.int8(2):
             expected = peers.load("gadjid").shd(truth, guess)
+            assert types(gadjid.shd(truth, guess)) == types(expected)
             assert (
                 gadjid.shd(truth, guess)
                 == gadjid.shd(sp.csr_matrix(truth), guess.astype(float))

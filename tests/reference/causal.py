@@ -1,8 +1,9 @@
 """One search for each question. Graphs are 0/1 matrices, an undirected edge in both cells."""
 
 from functools import cache
-from itertools import permutations, product
+from itertools import combinations, permutations, product
 
+import networkx as nx
 import numpy as np
 
 from . import structure
@@ -92,3 +93,37 @@ def extensions(cpdag):
             dag[(a, b) if flip else (b, a)] = False
         if structure.is_dag(dag) and structure.v_structures(structure.marks_of(dag)) == wanted:
             yield dag
+
+
+def r_sid(truth, estimate):
+    """The SID and its bounds as R defines them, for any estimate. Self-loops are ignored."""
+    cells = (np.asarray(estimate) != 0) & ~np.eye(len(estimate), dtype=bool)
+    truth, estimate, lines = Causal(truth), Causal(cells), cells & cells.T
+
+    def mistakes(x, chosen):
+        parents = frozenset(estimate.parents[x] | set(chosen))
+        return {
+            (x, y)
+            for y in range(truth.size)
+            if y != x and y in (truth.descendants[x] if y in parents else truth.invalid(x, parents))
+        }
+
+    # For each group of nodes that choose together, the wrong pairs under each of its choices.
+    groups = []
+    if nx.is_chordal(graph := nx.Graph(lines)):
+        for component in nx.connected_components(graph):
+            inside = np.isin(range(truth.size), list(component))
+            groups.append(
+                [
+                    set().union(
+                        *(mistakes(x, np.flatnonzero(dag[:, x]).tolist()) for x in component)
+                    )
+                    for dag in extensions(lines & inside)
+                ]
+            )
+    else:
+        for x, siblings in enumerate(estimate.siblings):
+            subsets = (combinations(siblings, count) for count in range(len(siblings) + 1))
+            groups.append([mistakes(x, chosen) for some in subsets for chosen in some])
+    bounds = tuple(sum(best(map(len, group)) for group in groups) for best in (min, max))
+    return sum(len(set().union(*group)) for group in groups), bounds

@@ -1,5 +1,6 @@
 """The five measures of NOTEARS, which gCastle shares."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -7,37 +8,54 @@ import numpy as np
 from .. import _core
 from .._errors import detail_of
 from .._inputs import as_matrix
-from ._inputs import pair
+from .._inputs.nodes import Labels
+from .._inputs.pairs import Native
+from ._inputs import NodeOrder, score_graphs
 
+_NAMES = ("B_true", "B_est")
 _FAULTS = ("not_finite", "unknown_code", "clashing_codes", "cycle")
 
 
-def accuracy(truth: Any, estimate: Any, *, notears: bool) -> tuple[dict[str, Any], dict[str, int]]:
-    """The measures, and the counts that they are made from."""
+def accuracy(
+    report: Callable[[dict[str, int]], dict[str, Any]],
+    truth: Any,
+    estimate: Any,
+    node_order: NodeOrder | None,
+    *,
+    notears: bool,
+) -> dict[str, Any]:
+    """What `report` makes of the counts of cells."""
+
+    def score(first: Native, second: Native, labels: Labels | None) -> dict[str, Any]:
+        return report(_core.cell_counts(first, second, notears=notears, labels=labels))
+
     try:
-        first, second, labels = pair(
+        return score_graphs(
+            score,
             truth,
             estimate,
-            ("B_true", "B_est"),
+            _NAMES,
+            node_order,
             ("weights", "notears"),
             mutual="two_cycle" if notears else "undirected",
         )
-        counts = _core.cell_counts(first, second, notears=notears, labels=labels)
     except ValueError as error:
         detail = detail_of(error)
         if detail.argument != "B_est" or detail.fault not in _FAULTS:
             raise
         raise ValueError(f"{_original_message(detail.fault, estimate)}: {detail.finding}") from None
+
+
+def five_measures(counts: dict[str, int]) -> dict[str, Any]:
     right, true, reversals = counts["right"], counts["true_cells"], counts["reversed"]
     wrong = reversals + counts["unfounded"]
-    measures = {
+    return {
         "fdr": wrong / max(right + wrong, 1),
         "tpr": right / max(true, 1),
         "fpr": wrong / max(counts["pairs"] - true, 1),
         "shd": reversals + counts["skeleton_errors"],
         "nnz": right + wrong,
     }
-    return measures, counts
 
 
 def _original_message(fault: str, estimate: Any) -> str:

@@ -1,28 +1,109 @@
-"""Reading a drop-in's two graphs when they are not both plain arrays."""
+"""Reading a drop-in's two inputs, and saying which node each row of a bare matrix is."""
 
-from typing import Any
+import math
+import re
+from collections.abc import Callable, Mapping
+from numbers import Real
+from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
 import numpy as np
 
-from .._inputs import as_graph, matched
-from .._inputs.nodes import Labels
+from .._errors import Advice, refusal
+from .._inputs import Labelled, Square, as_graph, matched
+from .._inputs.nodes import Labels, Nodes, some
+from .._inputs.options import choose
 from .._inputs.pairs import Native
 from .._typing import Coding, Direction, Mutual
 
+NodeOrder: TypeAlias = Literal["insertion", "labels"]
+_First = TypeVar("_First", Labelled, Square)
+_Second = TypeVar("_Second", Labelled, Square)
+_Answer = TypeVar("_Answer")
 
-def pair(
+_NUMBERED = re.compile(r"(\D*)(\d{1,18})")
+
+
+def score_graphs(
+    score: Callable[[Native, Native, Labels | None], _Answer],
     truth: Any,
     estimate: Any,
     names: tuple[str, str],
+    node_order: NodeOrder | None,
     codings: tuple[Coding, Coding] = ("weights", "weights"),
     direction: Direction = "row_to_column",
     mutual: Mutual = "undirected",
-) -> tuple[Native, Native, Labels | None]:
-    """As in the originals, a bare matrix follows the other graph's order. Labels match by label."""
+) -> _Answer:
+    """Calls `score` with the two graphs on the same nodes, and the labels of those."""
     if type(truth) is np.ndarray is type(estimate):
-        return truth, estimate, None
-    first, second = (
-        as_graph(graph, name, coding, direction, mutual)
-        for graph, name, coding in zip((truth, estimate), names, codings, strict=True)
+        return score(truth, estimate, None)
+    return score_in_order(
+        lambda first, second: score(*matched(first, second, names, by_position=True)),
+        as_graph(truth, names[0], codings[0], direction, mutual),
+        as_graph(estimate, names[1], codings[1], direction, mutual),
+        names,
+        node_order,
     )
-    return matched(first, second, names, by_position=True)
+
+
+def score_in_order(
+    score: Callable[[_First, _Second], _Answer],
+    first: _First,
+    second: _Second,
+    names: tuple[str, str],
+    node_order: NodeOrder | None,
+) -> _Answer:
+    """Calls `score`, having given a bare matrix the other input's nodes in `node_order`.
+
+    The originals go by insertion, which some callers rely on and others trip over. So if no order
+    is given and the labels have one of their own, the two must lead to the same answer.
+    """
+    if node_order is not None:
+        choose("node_order", node_order, get_args(NodeOrder))
+    is_first_bare = first.nodes.unlabelled
+    bare, named = (first.nodes, second.nodes) if is_first_bare else (second.nodes, first.nodes)
+    # An edge list has no order of its own.
+    is_open = bare.unlabelled and not (named.unlabelled or named.partial)
+    if not is_open or len(bare.labels) != len(named.labels):
+        return score(first, second)
+
+    def score_with(rows: Labels) -> _Answer:
+        nodes = Nodes(rows, textual=named.textual)
+        if is_first_bare:
+            return score(first._replace(nodes=nodes), second)
+        return score(first, second._replace(nodes=nodes))
+
+    inserted, ascending = named.labels, _by_number(named.labels)
+    if node_order == "labels":
+        return score_with(ascending or tuple(sorted(inserted, key=str)))
+    answer = score_with(inserted)
+    if node_order or not ascending or ascending == inserted:
+        return answer
+    if _is_same(answer, score_with(ascending)):
+        return answer
+    matrix, graph = names if is_first_bare else names[::-1]
+    raise refusal(
+        f"{matrix} has no labels, and the answer depends on whether its rows follow the order in "
+        f"which {graph} holds its nodes or the order of their labels",
+        Advice("node_order", "insertion", f"if the rows are {some(inserted)}"),
+        Advice("node_order", "labels", f"if they are {some(ascending)}"),
+    )
+
+
+def _by_number(labels: Labels) -> Labels | None:
+    """In ascending order, if they are numbers or are numbered like X1, X2. Names have no order."""
+    numbers: list[Any] = list(labels)
+    if not all(issubclass(kind, Real) for kind in set(map(type, labels))):
+        found = [parts for label in labels if (parts := _NUMBERED.fullmatch(str(label)))]
+        if len(found) < len(labels) or len({parts[1] for parts in found}) > 1:
+            return None
+        numbers = [int(parts[2]) for parts in found]
+    return tuple(labels[at] for at in sorted(range(len(labels)), key=numbers.__getitem__))
+
+
+def _is_same(first: Any, second: Any) -> bool:
+    """Up to rounding, since another order of the nodes is another order of summation."""
+    if isinstance(first, Mapping):
+        return _is_same(list(first.values()), list(second.values()))
+    if isinstance(first, tuple | list):
+        return first == second or (len(first) == len(second) and all(map(_is_same, first, second)))
+    return math.isclose(first, second, rel_tol=1e-12) or (math.isnan(first) and math.isnan(second))

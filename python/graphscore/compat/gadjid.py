@@ -3,9 +3,11 @@
 from typing import Literal, TypeAlias
 
 from .. import _core
+from .._inputs.nodes import Labels
 from .._inputs.options import choose
+from .._inputs.pairs import Native
 from .._typing import Coding, Direction, GraphLike
-from ._inputs import pair
+from ._inputs import NodeOrder, score_graphs
 
 __all__ = ["ancestor_aid", "oset_aid", "parent_aid", "shd", "sid"]
 
@@ -18,48 +20,88 @@ _WAYS: dict[str, Direction] = {
 }
 
 
-def shd(g_true: GraphLike, g_guess: GraphLike) -> tuple[float, int]:
+def shd(
+    g_true: GraphLike, g_guess: GraphLike, *, node_order: NodeOrder | None = None
+) -> tuple[float, int]:
     """The node pairs whose edges differ, of d(d-1)/2.
 
     >>> shd([[0, 1], [0, 0]], [[0, 2], [0, 0]])
     (1.0, 1)
     """
-    first, second, labels = pair(g_true, g_guess, _NAMES, _CODINGS, "row_to_column", "two_cycle")
+    return score_graphs(
+        _shd, g_true, g_guess, _NAMES, node_order, _CODINGS, "row_to_column", "two_cycle"
+    )
+
+
+def _shd(first: Native, second: Native, labels: Labels | None) -> tuple[float, int]:
     return _core.gadjid_shd(first, second, labels=labels)
 
 
 def _distance(
-    name: str, g_true: GraphLike, g_guess: GraphLike, edge_direction: _Way
+    name: str,
+    g_true: GraphLike,
+    g_guess: GraphLike,
+    edge_direction: _Way,
+    node_order: NodeOrder | None,
 ) -> tuple[float, int]:
     direction = _WAYS[choose("edge_direction", edge_direction, _WAYS)]
-    first, second, labels = pair(g_true, g_guess, _NAMES, _CODINGS, direction, "two_cycle")
-    found = _core.aid(
-        first,
-        second,
-        distance=name,
-        names=_NAMES,
-        coding="gadjid",
-        direction=direction,
-        labels=labels,
+
+    def score(first: Native, second: Native, labels: Labels | None) -> tuple[float, int]:
+        found = _core.aid(
+            first,
+            second,
+            distance=name,
+            names=_NAMES,
+            coding="gadjid",
+            direction=direction,
+            labels=labels,
+        )
+        return found["count"] / max(found["pairs"], 1), found["count"]
+
+    return score_graphs(
+        score, g_true, g_guess, _NAMES, node_order, _CODINGS, direction, "two_cycle"
     )
-    return found["count"] / max(found["pairs"], 1), found["count"]
 
 
-def sid(g_true: GraphLike, g_guess: GraphLike, edge_direction: _Way) -> tuple[float, int]:
+def sid(
+    g_true: GraphLike,
+    g_guess: GraphLike,
+    edge_direction: _Way,
+    *,
+    node_order: NodeOrder | None = None,
+) -> tuple[float, int]:
     """The structural intervention distance between two DAGs, of d(d-1)."""
-    return _distance("sid", g_true, g_guess, edge_direction)
+    return _distance("sid", g_true, g_guess, edge_direction, node_order)
 
 
-def parent_aid(g_true: GraphLike, g_guess: GraphLike, edge_direction: _Way) -> tuple[float, int]:
+def parent_aid(
+    g_true: GraphLike,
+    g_guess: GraphLike,
+    edge_direction: _Way,
+    *,
+    node_order: NodeOrder | None = None,
+) -> tuple[float, int]:
     """The adjustment identification distance with the treatment's parents, of d(d-1)."""
-    return _distance("parent_aid", g_true, g_guess, edge_direction)
+    return _distance("parent_aid", g_true, g_guess, edge_direction, node_order)
 
 
-def ancestor_aid(g_true: GraphLike, g_guess: GraphLike, edge_direction: _Way) -> tuple[float, int]:
+def ancestor_aid(
+    g_true: GraphLike,
+    g_guess: GraphLike,
+    edge_direction: _Way,
+    *,
+    node_order: NodeOrder | None = None,
+) -> tuple[float, int]:
     """The adjustment identification distance with the treatment's ancestors, of d(d-1)."""
-    return _distance("ancestor_aid", g_true, g_guess, edge_direction)
+    return _distance("ancestor_aid", g_true, g_guess, edge_direction, node_order)
 
 
-def oset_aid(g_true: GraphLike, g_guess: GraphLike, edge_direction: _Way) -> tuple[float, int]:
+def oset_aid(
+    g_true: GraphLike,
+    g_guess: GraphLike,
+    edge_direction: _Way,
+    *,
+    node_order: NodeOrder | None = None,
+) -> tuple[float, int]:
     """The adjustment identification distance with the optimal adjustment set, of d(d-1)."""
-    return _distance("oset_aid", g_true, g_guess, edge_direction)
+    return _distance("oset_aid", g_true, g_guess, edge_direction, node_order)

@@ -4,10 +4,13 @@ from collections.abc import Iterator, Mapping
 from operator import itemgetter
 from typing import Any
 
+import numpy as np
+
 from .. import _core
 from .._display.grid import Displayed, Grid
-from .._inputs import matrix_pair
+from .._inputs import as_matrix, matrix_pair
 from .._typing import MatrixLike
+from ._inputs import NodeOrder, score_in_order
 
 __all__ = ["Performance", "performance"]
 
@@ -53,7 +56,9 @@ class Performance(Displayed, Mapping[str, float]):
         return Grid("", [("measure", "value".rjust(width)), *rows])
 
 
-def performance(hatOmega: MatrixLike, Omega: MatrixLike) -> Performance:
+def performance(
+    hatOmega: MatrixLike, Omega: MatrixLike, *, node_order: NodeOrder | None = None
+) -> Performance:
     """sparsity, Frobenius, KL, quadratic, spectral, TP, TN, FP, FN, TPR, FPR, F1 and MCC.
 
     The estimate comes first. The losses are those of `graphscore.compare_precision`; an edge is a
@@ -62,6 +67,13 @@ def performance(hatOmega: MatrixLike, Omega: MatrixLike) -> Performance:
     >>> performance([[2, 0], [0, 2]], [[2, -1], [-1, 2]])["FN"]
     1
     """
+    if type(Omega) is np.ndarray is type(hatOmega):
+        return _performance(Omega, hatOmega)
+    truth, estimate = as_matrix(Omega, _NAMES[0]), as_matrix(hatOmega, _NAMES[1])
+    return score_in_order(_performance, truth, estimate, _NAMES, node_order)
+
+
+def _performance(Omega: MatrixLike, hatOmega: MatrixLike) -> Performance:
     truth, estimate, _, labels = matrix_pair(Omega, hatOmega, None, _NAMES)
     found = _core.compare_precision(
         truth,

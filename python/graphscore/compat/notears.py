@@ -4,12 +4,15 @@ from typing import Any
 
 from .._inputs import as_graph
 from .._typing import GraphLike
-from ._accuracy import accuracy
+from ._accuracy import accuracy, five_measures
+from ._inputs import NodeOrder
 
 __all__ = ["count_accuracy", "is_dag"]
 
 
-def count_accuracy(B_true: GraphLike, B_est: GraphLike) -> dict[str, Any]:
+def count_accuracy(
+    B_true: GraphLike, B_est: GraphLike, *, node_order: NodeOrder | None = None
+) -> dict[str, Any]:
     """fdr, tpr, fpr, shd and nnz, as NOTEARS defines them.
 
     `B_est` has 1 for an arc, and -1 in one cell for an undirected edge, which is right if the truth
@@ -18,7 +21,7 @@ def count_accuracy(B_true: GraphLike, B_est: GraphLike) -> dict[str, Any]:
     >>> count_accuracy([[0, 1], [0, 0]], [[0, 0], [1, 0]])
     {'fdr': 1.0, 'tpr': 0.0, 'fpr': 1.0, 'shd': 1, 'nnz': 1}
     """
-    return accuracy(B_true, B_est, notears=True)[0]
+    return accuracy(five_measures, B_true, B_est, node_order, notears=True)
 
 
 def is_dag(W: GraphLike) -> bool:
