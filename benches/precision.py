@@ -109,18 +109,21 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
         ("random", 30, 3, 2),
         ("random", 500, 5, 2),
         ("random", 2000, 10, 4),
-        ("dense", 1500, 2, 1),
+        ("dense", 1500, 2, 2),
     ):
         pair = families.precision_pair(rng, name, size)
         case = precision_case(f"{name}, d = {size}", pair, *targets)
         yield case
         yield Case("compare_precision", case.input_name, partial(_native_values, *pair), case.peers)
+    for size in 2500, 4000:
+        pair = families.precision_pair(rng, "dense", size)
+        yield precision_case(f"dense, d = {size}", pair, None, 2)
     for size in 20, 200:
         yield precision_case(
             f"random, d = {size}", families.precision_pair(rng, "random", size), 2, 1
         )
     for name in "random", "blocks", "band", "grid", "hubs", "dense":
-        for size in 100, 4000:
+        for size in (100,) if name == "dense" else (100, 4000):
             yield precision_case(
                 f"{name}, d = {size}", families.precision_pair(rng, name, size), None, 1
             )
@@ -144,14 +147,3 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
                 1,
                 1e-3,
             )
-
-    grid = families.sparse_precision_pair(rng, "grid", 20_000)
-    yield Case(
-        "compare_precision",
-        "sparse grid, d = 20,000",
-        partial(gs.compare_precision, *grid),
-        most_seconds=30,
-    )
-    grid = families.sparse_precision_pair(rng, "grid", 1_000_000)
-    some = partial(gs.compare_precision, *grid, measures=("edges", "frobenius"))
-    yield Case("compare_precision", "sparse grid, d = 1,000,000, edges and Frobenius", some)

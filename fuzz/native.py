@@ -84,7 +84,7 @@ def public_functions(rng: np.random.Generator) -> None:
                 for loss in ("frobenius", "kl", "quadratic", "spectral")
             ]
         ).any()
-        for key in "frobenius", "spectral", "edges_tp", "edges_fp":
+        for key in "frobenius", "spectral", "l1", "max", "wrong_sign", "edges_tp", "edges_fp":
             np.testing.assert_allclose(dense[key], sparse[key], 1e-9, 1e-320, err_msg=key)
 
 
@@ -102,7 +102,13 @@ def raw_entry_points(data: Any) -> None:
         major = array(np.int64, -1, 9, count if layout == "coo" else size + 1)
         minor, values = array(np.int64, -1, 6, count), array(float, -1, 4, count)
         sparse = _core.Sparse(
-            size=size, layout=layout, major=major, minor=minor, values=values, **names
+            size=size,
+            layout=layout,
+            major=major,
+            minor=minor,
+            values=values,
+            is_single=False,
+            **names,
         )
         graph = _core.read_graph(
             sparse,
@@ -130,6 +136,9 @@ def raw_entry_points(data: Any) -> None:
             distances=["sid", "oset_aid"],
             labels=[],
         )
+        for score in _core.cdt_sid, _core.cdt_sid_bounds:
+            with suppress(*REFUSALS):
+                score(np.eye(size, k=1), graph, labels=None)
         _core.sid_bounds(np.zeros((size, size)), graph, names=("a", "b"), coding=None, labels=["x"])
     with suppress(*REFUSALS):
         separator, first = data.PickValueInList(list("\t;,| ")), data.ConsumeIntInRange(0, 3)

@@ -153,7 +153,7 @@ impl Fault {
             ),
             Self::TooManyOrientations(nodes) => format!(
                 "{argument} has an undirected component of {} nodes ({}) whose orientations are \
-                 past the work limit for exact SID bounds; aid() scores a CPDAG of any size",
+                 past the work limit for the exact SID; for a CPDAG, aid() has no such limit",
                 nodes.len(),
                 join(nodes, ", ")
             ),

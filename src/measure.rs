@@ -56,6 +56,14 @@ impl<How> Measure<How> {
     }
 }
 
+pub enum Value {
+    Whole(u64),
+    Real(f64),
+    /// With the reason why it is infinite or NaN.
+    Noted(f64, &'static str),
+    Counts([u64; 4]),
+}
+
 /// Why a measure of one row has no ordinary value.
 pub enum Note {
     Text(&'static str),
@@ -78,6 +86,18 @@ impl<'a> Row<'a> {
 
     pub fn push_real(&mut self, value: f64) {
         self.next(1)[0] = value.to_bits();
+    }
+
+    pub fn push(&mut self, measure: &'static str, value: Value) {
+        match value {
+            Value::Whole(count) => self.next(1)[0] = count,
+            Value::Real(value) => self.push_real(value),
+            Value::Counts(counts) => self.next(4).copy_from_slice(&counts),
+            Value::Noted(value, reason) => {
+                self.push_real(value);
+                self.note(measure, Note::Text(reason));
+            }
+        }
     }
 
     pub fn note(&mut self, measure: &'static str, note: Note) {

@@ -127,7 +127,7 @@ def pattern(rng, name, size):
     return _from_ranks(rng, low, high, size, nodes)
 
 
-def _definite(upper):
+def definite(upper):
     """Symmetric, with a diagonal above the row sums or, for full rows, above the spectrum."""
     off = sp.csr_array(upper + upper.T)
     diagonal = abs(off).sum(axis=1)
@@ -146,7 +146,7 @@ def sparse_precision_pair(rng, name, size):
     # False edges on a lattice are between near neighbours, as a learner's are.
     high = (low + rng.integers(1, 6 if name in ("band", "grid") else max(size, 2), len(low))) % size
     false = sp.coo_array((rng.normal(0, 0.05, len(low)), (low, high)), shape=upper.shape)
-    return _definite(upper), _definite(guess + false)
+    return definite(upper), definite(guess + false)
 
 
 def precision_pair(rng, name, size):

@@ -153,7 +153,8 @@ def test_a_path_of_precision_matrices(rng, options):
     results = [gs.compare_precision(truth, step, **options) for step in path]
     assert table.columns == tuple(results[0].to_dict())
     assert_rows(table, results)
-    assert table.notes == {9: {"kl": "the estimate is not positive definite"}}
+    assert table.notes == {row: found.notes for row, found in enumerate(results) if found.notes}
+    assert table.notes[9]["kl"] == "the estimate is not positive definite"
     assert gs.compare_precision_many([truth] * 10, np.array(path), **options) == table
 
 

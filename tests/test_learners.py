@@ -1,12 +1,15 @@
 """Real learners on data from a --> c <-- b, c --> d, which each of them can recover."""
 
+import pickle
+import re
+
 import graphscore as gs
 import numpy as np
 import pandas as pd
 import pytest
 
 from .families import sketch
-from .peers import load
+from .peers import castle_algorithms, load
 
 pytestmark = pytest.mark.filterwarnings("ignore")
 TRUTH = sketch("0>2 1>2 2>3", 4)
@@ -100,3 +103,100 @@ def test_no_other_library_is_imported(run_python):
         print(*{name.partition(".")[0] for name in sys.modules} - before - sys.stdlib_module_names)
     """
     assert run_python(program) == "graphscore"
+
+
+def fitted_lingam(name, data):
+    lingam, few = load("lingam"), data[:400]
+    model = getattr(lingam, name)
+    if name == "RESIT":
+        return model(load("sklearn.linear_model").LinearRegression()).fit(few)
+    if name == "GroupDirectLiNGAM":
+        return model().fit(data, [[0], [1], [2], [3]])
+    if name == "ICALiNGAM":
+        return model(random_state=0).fit(data)
+    if name == "LiM":
+        # It starts from NumPy's global generator.
+        np.random.seed(0)  # noqa: NPY002
+        return model().fit(data, np.ones((1, 4)), only_global=True)
+    return model().fit(few if name in ("BottomUpParceLiNGAM", "GroupLiNGAM") else data)
+
+
+def test_rcd_is_column_to_row():
+    # It needs noise that is far from normal.
+    chain, noise = np.eye(3, k=1), np.random.default_rng(0).uniform(0, 0.5, (300, 3)) ** 3
+    assert gs.shd(chain, load("lingam").RCD().fit(noise @ np.linalg.inv(np.eye(3) - 0.8 * chain))) == 0
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "ICALiNGAM",
+        "HighDimDirectLiNGAM",
+        "GroupDirectLiNGAM",
+        "GroupLiNGAM",
+        "BottomUpParceLiNGAM",
+        "RESIT",
+        "LiM",
+    ],
+)
+def test_each_class_of_lingam_is_read_its_own_way(data, name):
+    arcs = {(a, b) for a, mark, b in gs.Graph(fitted_lingam(name, data)).edges() if mark == "-->"}
+    assert arcs >= {(0, 2), (1, 2), (2, 3)}
+
+
+@pytest.mark.parametrize("name", ["RCD", "BottomUpParceLiNGAM", "CAMUV"])
+def test_nan_in_both_cells_is_a_confounder(name):
+    model = getattr(load("lingam"), name)()
+    model._adjacency_matrix = np.array([[0, np.nan, 0], [np.nan, 0, 0], [0, 0.2, 0]])
+    assert gs.Graph(model).edges() == [(0, "<->", 1), (1, "-->", 2)]
+    assert gs.shd([(0, "<->", 1)], model, threshold=0.3) == 0
+    model._adjacency_matrix[0, 1] = 0
+    with pytest.raises(ValueError, match="NaN"):
+        gs.Graph(model)
+
+
+def test_several_graphs_get_advice_that_works(data):
+    lingam = load("lingam")
+    for model in (
+        lingam.VARLiNGAM().fit(data),
+        lingam.MultiGroupDirectLiNGAM().fit([data[:1000], data[1000:]]),
+        lingam.LongitudinalLiNGAM().fit([data[:1000], data[1000:]]),
+    ):
+        with pytest.raises(ValueError, match="holds a graph for each") as caught:
+            gs.shd(TRUTH, model)
+        advice = re.search(r"Graph\..*\)", str(caught.value))[0]
+        graph = eval(advice, {"Graph": gs.Graph, "model": model})
+        assert gs.compare_graphs(TRUTH, graph).edges.recall == 1
+    model = lingam.DirectLiNGAM().bootstrap(data, 3)
+    with pytest.raises(ValueError, match="each sample") as caught:
+        gs.shd(TRUTH, model)
+    samples, scores = (
+        eval(code, {"np": np, "model": model})
+        for code in re.findall(r"(np\..*\)\)|model\.get\S*) suits", str(caught.value))
+    )
+    assert gs.compare_graphs_many(TRUTH, samples, threshold=0.3)["shd"].tolist() == [0] * 3
+    assert gs.compare_ranking(TRUTH, scores).auroc == 1
+
+
+def test_a_subclass_is_read_but_an_unknown_class_is_refused(data):
+    class Mine(load("lingam").DirectLiNGAM):
+        pass
+
+    assert gs.shd(TRUTH, Mine().fit(data)) == 0
+    for module in "lingam.new", "castle.algorithms.new", "pgmpy.new", "causallearn.new":
+        learner = type("New", (), {"__module__": module, "adjacency_matrix_": TRUTH})()
+        with pytest.raises(TypeError, match="layout is not known; pass its matrix"):
+            gs.shd(TRUTH, learner)
+
+
+@pytest.mark.parametrize("name", ["PC", "GES", "DirectLiNGAM", "ICALiNGAM", "Notears"])
+def test_gcastle_learners_keep_their_labels_and_their_cut(data, name):
+    learner = getattr(castle_algorithms(), name)()
+    with pytest.raises(ValueError, match="been fitted"):
+        gs.Graph(learner)
+    learner.learn(data[:, ::-1].copy(), columns=NAMES[::-1])
+    assert gs.shd(NAMED, learner) == 0
+    assert gs.compare_ranking(NAMED, learner).auroc == 1
+    if hasattr(learner, "weight_causal_matrix"):
+        assert gs.shd(NAMED, learner, threshold=0.95) == 3
+    assert gs.shd(TRUTH[::-1, ::-1], pickle.loads(pickle.dumps(learner.causal_matrix))) == 0

@@ -87,7 +87,6 @@ def test_memory_stays_within_its_bound(run_python, make, call, most_bytes):
         ("np.broadcast_to(0, (10**9, 3, 3))", "gs.compare_graphs_many(a[0], a)", ""),
         ("sp.coo_array((10**8, 10**8))", "gs.sid(a, a)", "more memory"),
         ("sp.coo_array((10**7, 10**7))", "gs.aid(a, a)", "more memory"),
-        ("sp.eye_array(10**6)", "gs.compare_precision(a, a)", "measures="),
         (
             "families.sparse_precision_pair(rng, 'random', 100_000)[0]",
             "gs.compare_precision(a, a)",
@@ -127,7 +126,7 @@ except MemoryError as error:
         ),
         (
             "families.sparse_precision_pair(rng, 'grid', 400_000)",
-            "gs.compare_precision(*a, measures=['kl'])",
+            "gs.compare_precision_many(a[0], [a[1]] * 10**4, measures=['kl'])",
         ),
         (
             "families.precision_pair(rng, 'dense', 600)",

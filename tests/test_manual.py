@@ -84,6 +84,13 @@ def test_the_demo_prints_the_values_of_the_fixtures(capsys):
     assert "SHD 19 at level graph" in printed
 
 
+def test_the_example_of_grasps_gives_the_values_of_r():
+    found = runpy.run_path("examples/grasps.py")["measures"]
+    lines = (ROOT / "tests/fixtures/estimators/grasps_example_performance.csv").read_text().split()
+    expected = {name: float(value) for name, value in (line.split(",") for line in lines)}
+    assert dict(found) == pytest.approx(expected, rel=1e-13)
+
+
 @pytest.mark.filterwarnings("ignore")
 def test_the_study_prints_its_tables_and_saves_its_plots(capsys, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["study.py", "out"])

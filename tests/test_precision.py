@@ -191,7 +191,7 @@ def test_a_singular_matrix_is_never_taken_for_definite(rng, size):
         factor = rng.normal(size=(size, size - 1))
         scores = gs.compare_precision(np.eye(size), factor @ factor.T)
         assert scores.kl == math.inf
-        assert scores.notes == {"kl": "the estimate is not positive definite"}
+        assert scores.notes["kl"] == "the estimate is not positive definite"
         assert math.isfinite(scores.quadratic)
     edges = abs(sp.csr_array(families.pattern(rng, "grid", size)) * rng.random())
     laplacian = sp.diags_array((edges + edges.T).sum(axis=1)) - edges - edges.T
@@ -220,13 +220,12 @@ def test_edges_ignore_rounding_noise_but_grasps_does_not(rng):
 
 
 @pytest.mark.parametrize("form", [np.array, sp.csr_array])
-def test_either_cell_makes_an_edge_and_a_threshold_applies_to_both(form):
+def test_either_cell_makes_an_edge_and_each_threshold_is_rounded_to_its_matrix(form):
     truth = form(np.array([[1, 0.3, 0], [0.3, 1, 0.4], [0, 0.4, 1]], np.float32))
     estimate = form(np.array([[1, -0.0, 0], [0, 1, 0], [-0.5, 0.3, 1]]))
     assert gs.compare_precision(truth, estimate).edges == gs.Confusion(tp=1, tn=0, fp=1, fn=1)
-    assert gs.compare_precision(truth, estimate, threshold=0.3).edges == gs.Confusion(
-        tp=0, tn=1, fp=1, fn=1
-    )
+    cut = gs.compare_precision(truth, estimate, threshold=0.3, truth_threshold=0.3)
+    assert cut.edges == gs.Confusion(tp=0, tn=1, fp=1, fn=1)
     assert performance(estimate, truth)["sparsity"] == 1
 
 

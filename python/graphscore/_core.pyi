@@ -36,7 +36,10 @@ class WorkLimitError(ValueError): ...
 
 @final
 class Sparse:
-    """A checked copy of a sparse matrix. `major` is `indptr`, or the rows of a COO matrix."""
+    """A checked copy of a sparse matrix. `major` is `indptr`, or the rows of a COO matrix.
+
+    With `is_single` the values were float32, whose rounding noise is larger.
+    """
 
     def __new__(
         cls,
@@ -46,6 +49,7 @@ class Sparse:
         major: NDArray[np.int64],
         minor: NDArray[np.int64],
         values: _Reals,
+        is_single: bool,
         argument: str,
         labels: _Labels,
     ) -> Sparse: ...
@@ -163,7 +167,7 @@ def compare_precision(
     *,
     names: _Names,
     measures: Sequence[str] | None,
-    thresholds: tuple[float, float] | None,
+    thresholds: tuple[float | None, float | None],
     upper: bool,
     labels: _Labels,
 ) -> _Record:

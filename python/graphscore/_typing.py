@@ -74,6 +74,10 @@ class _Rustworkx(Protocol):
     def weighted_edge_list(self) -> Any: ...
 
 
+class _Pywhy(Protocol):
+    def get_graphs(self) -> Any: ...
+
+
 class _Rows(Protocol):
     """A list, a tuple or a set. A string is left out, as it looks only for strings in itself."""
 
@@ -84,4 +88,6 @@ class _Rows(Protocol):
 MatrixLike: TypeAlias = (
     _Own | _Array | _Sparse | _Rows | _Learner | _CastleLearner | _Networkx | _Igraph | _Rustworkx
 )
-GraphLike: TypeAlias = MatrixLike | _CausalLearnGraph | _CausalLearnResult | Mapping[str, Any]
+GraphLike: TypeAlias = (
+    MatrixLike | _Pywhy | _CausalLearnGraph | _CausalLearnResult | Mapping[str, Any]
+)

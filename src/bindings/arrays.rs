@@ -32,20 +32,23 @@ struct Entries<'py> {
 #[pymethods]
 impl Sparse {
     #[new]
-    #[pyo3(signature = (*, size, layout, major, minor, values, argument, labels))]
+    #[expect(clippy::too_many_arguments, reason = "they are keywords")]
+    #[pyo3(signature = (*, size, layout, major, minor, values, is_single, argument, labels))]
     fn new(
         size: usize,
         layout: Choice<Layout>,
         major: PyReadonlyArray1<i64>,
         minor: PyReadonlyArray1<i64>,
         values: PyReadonlyArray1<f64>,
+        is_single: bool,
         argument: &str,
         labels: Labels,
     ) -> PyResult<Self> {
         let (py, indices) = (values.py(), [major.as_slice()?, minor.as_slice()?]);
         let values = values.as_slice()?;
         run(py, size.saturating_add(16 * values.len()), labels, || {
-            matrix::Sparse::new(size, layout.0, indices, values, argument).map(Self)
+            matrix::Sparse::new(size, layout.0, indices, values, argument)
+                .map(|sparse| Self(matrix::Sparse { is_single, ..sparse }))
         })
     }
 

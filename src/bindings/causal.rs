@@ -14,7 +14,7 @@ type Names = (PyBackedStr, PyBackedStr);
 fn signature(names: &Names, coding: Option<Choice<Coding>>, direction: Direction) -> Signature<'_> {
     let coding = coding.map(|coding| coding.0);
     let mutual = if coding == Some(Coding::Gadjid) { Mutual::TwoCycle } else { Mutual::Undirected };
-    let reading = Reading { coding, direction, mutual, ..Reading::UNSTATED };
+    let reading = Reading { coding, direction, mutual, threshold: coding.map(|_| 0.0) };
     Signature { names: [&names.0, &names.1], readings: [reading; 2] }
 }
 

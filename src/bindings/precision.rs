@@ -50,10 +50,11 @@ impl Source<'_, Prepared> {
 }
 
 /// For the truth and for the estimate, each rounded to its matrix's type.
-type Thresholds = Option<(f64, f64)>;
+type Thresholds = (Option<f64>, Option<f64>);
 
-fn rules(thresholds: Thresholds, default: EdgeRule) -> [EdgeRule; 2] {
-    thresholds.map_or([default; 2], |both| <[f64; 2]>::from(both).map(EdgeRule::Above))
+fn rules(thresholds: Thresholds, upper: bool) -> [EdgeRule; 2] {
+    let default = if upper { EdgeRule::UpperNonzero } else { EdgeRule::AboveNoise };
+    <[_; 2]>::from(thresholds).map(|threshold| threshold.map_or(default, EdgeRule::Above))
 }
 
 fn score(
@@ -88,8 +89,7 @@ pub fn compare_precision<'py>(
     labels: Labels,
 ) -> PyResult<Bound<'py, PyDict>> {
     let (names, measures) = ([&*names.0, &*names.1], options::measures(MEASURES, measures)?);
-    let rules =
-        rules(thresholds, if upper { EdgeRule::UpperNonzero } else { EdgeRule::AboveNoise });
+    let rules = rules(thresholds, upper);
     let held = (Held::new(truth, names[0])?, Held::new(estimate, names[1])?);
     let sources = [held.0.source(), held.1.source()];
     let rows = run(truth.py(), 1000 * sources[0].nodes(), labels, || {
@@ -121,7 +121,7 @@ pub fn compare_precision_many<'py>(
     let held = hold_each(jobs.iter().map(hold), &mut refused);
     let sources =
         Vec::from_iter(held.iter().map(|pair| Some(pair.as_ref()?.each_ref().map(Held::source))));
-    let rules = Vec::from_iter(jobs.iter().map(|job| rules(job.thresholds, EdgeRule::AboveNoise)));
+    let rules = Vec::from_iter(jobs.iter().map(|job| rules(job.thresholds, false)));
     let rows = run(py, usize::MAX, None, || {
         let mut rows = Rows::new(measures.iter().map(Measure::heading).collect(), sources.len())?;
         let score = |index: usize, row: Row| match &sources[index] {

@@ -141,7 +141,7 @@ impl Mutual {
 pub struct Reading {
     /// Without one the cells are weights, unless they could be endpoint codes.
     pub coding: Option<Coding>,
-    /// Weights at or below this magnitude are no edge.
+    /// Weights at or below this magnitude are no edge. Without one, only rounding noise is none.
     pub threshold: Option<f64>,
     pub direction: Direction,
     pub mutual: Mutual,
@@ -156,8 +156,13 @@ impl Reading {
     };
     pub const WEIGHTS: Self = Self::of(Coding::Weights, Mutual::Undirected);
 
+    /// As the drop-ins read: any cell that is not zero counts.
     pub const fn of(coding: Coding, mutual: Mutual) -> Self {
-        Self { coding: Some(coding), mutual, ..Self::UNSTATED }
+        Self { coding: Some(coding), threshold: Some(0.0), mutual, ..Self::UNSTATED }
+    }
+
+    pub fn drops_noise(&self) -> bool {
+        self.threshold.is_none() && self.coding() == Coding::Weights
     }
 
     #[inline]

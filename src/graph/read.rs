@@ -2,7 +2,7 @@
 
 use super::{Coding, Edge, Graph, Mutual, Pairs, Planes, Reading, Storage};
 use crate::error::{Cell, Error, Fault, Result, check_limit};
-use crate::matrix::{Bits, Dense, MAX_DENSE_NODES, MAX_NODES, Matrix, Packed, Sparse};
+use crate::matrix::{Bits, Dense, MAX_DENSE_NODES, MAX_NODES, Matrix, Noise, Packed, Sparse};
 use crate::runtime::memory;
 use std::ops::ControlFlow::{self, Break, Continue};
 
@@ -16,8 +16,12 @@ impl Graph {
     }
 
     fn read_dense(dense: &Dense, reading: &Reading, argument: &str) -> Result<Self> {
-        let Packed { bits, count, binary } = dense.pack(reading.cut(), argument)?;
-        if reading.coding.is_none() && !binary {
+        let mut packed = dense.pack(reading.cut(), argument)?;
+        if !packed.binary && reading.drops_noise() {
+            packed.drop_noise(dense);
+        }
+        let Packed { bits, count, binary, .. } = packed;
+        if reading.coding.is_none() && !binary && !Matrix::Dense(*dense).has_positive_diagonal() {
             let (matrix, mut codes) = (Matrix::Dense(*dense), Codes::default());
             let mut has_weight = |bits: &Bits| {
                 bits.try_for_each(|row, column| {
@@ -89,6 +93,7 @@ impl Graph {
         let (matrix, mut codes) = (Matrix::Sparse(sparse), Codes::default());
         if reading.coding.is_none()
             && !binary
+            && !matrix.has_positive_diagonal()
             && sparse.cells().try_for_each(|cell| codes.watch(&matrix, cell)).is_continue()
         {
             codes.check(argument)?;
@@ -99,11 +104,16 @@ impl Graph {
                 .try_for_each(|cell| class_of(cell, reading.coding()).map(drop))
                 .map_err(|fault| fault.of(argument))?;
         }
-        Self::from_cells(sparse, reading, |(_, _, value)| value.abs() > reading.cut(), argument)
+        match (!binary && reading.drops_noise()).then(|| Noise::of_sparse(sparse)).flatten() {
+            Some(noise) => Self::from_cells(sparse, reading, |cell| !noise.covers(cell), argument),
+            None => {
+                Self::from_cells(sparse, reading, |cell| cell.2.abs() > reading.cut(), argument)
+            }
+        }
     }
 
     /// From the cells that `is_edge` accepts, which hold only the coding's codes.
-    pub fn from_cells(
+    fn from_cells(
         sparse: &Sparse,
         reading: &Reading,
         is_edge: impl Fn(Cell) -> bool,

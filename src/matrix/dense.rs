@@ -10,13 +10,11 @@ pub struct BoolByte(pub u8);
 
 /// What the kernels ask of a cell, answered without leaving its type so that loops vectorise.
 pub trait Number: Copy + Default + Send + Sync {
+    const IS_FLOAT: bool = false;
     fn value(self) -> f64;
     /// NaN is not zero; −0.0 is.
     fn is_nonzero(self) -> bool;
     fn is_one(self) -> bool;
-    fn is_finite(self) -> bool {
-        true
-    }
 }
 
 impl Number for BoolByte {
@@ -35,8 +33,9 @@ impl Number for BoolByte {
 }
 
 macro_rules! numbers {
-    ($($type:ty),* => $is_finite:expr) => {$(
+    ($($type:ty),* => $is_float:expr) => {$(
         impl Number for $type {
+            const IS_FLOAT: bool = $is_float;
             #[inline(always)]
             fn value(self) -> f64 {
                 self as f64
@@ -49,16 +48,11 @@ macro_rules! numbers {
             fn is_one(self) -> bool {
                 self == 1 as $type
             }
-            #[inline(always)]
-            fn is_finite(self) -> bool {
-                $is_finite(self)
-            }
         }
     )*};
 }
-numbers!(i8, i16, i32, i64, u8, u16, u32, u64 => |_| true);
-numbers!(f32 => f32::is_finite);
-numbers!(f64 => f64::is_finite);
+numbers!(i8, i16, i32, i64, u8, u16, u32, u64 => false);
+numbers!(f32, f64 => true);
 
 /// `ArrayView2`, with the element type spelled out: left to its default, `'a` would be invariant.
 type View<'a, T> = ndarray::ArrayBase<ndarray::ViewRepr<&'a T>, ndarray::Ix2, T>;

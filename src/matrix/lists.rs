@@ -1,7 +1,7 @@
 //! A list for each node, all in one vector: the shape of sparse rows and of neighbour lists.
 
 use super::MAX_EDGES;
-use crate::error::{Result, check_limit};
+use crate::error::{Error, Result, check_limit};
 use crate::runtime::memory;
 
 #[derive(Clone, PartialEq)]
@@ -56,6 +56,14 @@ impl<T: Copy + Default> Lists<T> {
         Ok(Self { starts, items })
     }
 
+    /// Makes room for `more` items.
+    #[inline]
+    pub fn reserve(&mut self, more: usize) -> Result<()> {
+        check_limit(|| "the number of edges".into(), self.items.len() + more, MAX_EDGES)?;
+        let bytes = 2 * (self.items.len() + more) * size_of::<T>();
+        self.items.try_reserve(more).map_err(|_| Error::out_of_memory("a list of edges", bytes))
+    }
+
     #[inline(always)]
     pub fn push(&mut self, item: T) {
         self.items.push(item);
@@ -94,6 +102,13 @@ impl<T: Copy + Default> Lists<T> {
     #[inline(always)]
     pub fn items_mut(&mut self) -> &mut [T] {
         &mut self.items
+    }
+
+    pub fn map<U: Copy + Default>(&self, change: impl Fn(T) -> U) -> Result<Lists<U>> {
+        let mut mapped = Lists::with_capacity(self.size(), self.items.len())?;
+        mapped.starts.extend(&self.starts[1..]);
+        mapped.items.extend(self.items.iter().map(|&item| change(item)));
+        Ok(mapped)
     }
 
     /// Every item with the number of its list.

@@ -3,12 +3,14 @@
 mod bits;
 mod dense;
 mod lists;
+mod noise;
 mod pack;
 mod sparse;
 
 pub use bits::Bits;
 pub use dense::{Dense, Number};
 pub use lists::Lists;
+pub use noise::Noise;
 pub use pack::Packed;
 pub use sparse::{Layout, Sparse};
 
@@ -38,6 +40,16 @@ impl Matrix<'_> {
             Self::Dense(dense) => dense.get(row, column),
             Self::Sparse(sparse) => sparse.get(row, column),
         }
+    }
+
+    /// As a precision matrix has, and no matrix of endpoint codes.
+    pub fn has_positive_diagonal(&self) -> bool {
+        (0..self.size()).all(|node| self.get(node, node) > 0.0)
+    }
+
+    /// Whether its values were float32, or narrower.
+    pub fn is_single(&self) -> bool {
+        matches!(self, Self::Dense(Dense::F32(_)) | Self::Sparse(Sparse { is_single: true, .. }))
     }
 
     /// Roughly the nanoseconds that reading it takes.

@@ -13,6 +13,7 @@ use ndarray::{ArrayView2, ArrayViewMut1, s};
 const PARALLEL_BYTES: usize = 3 << 20;
 const TASK_BYTES: usize = 1 << 19;
 
+#[derive(Clone)]
 pub struct Packed {
     /// The cells whose magnitude is above the threshold.
     pub bits: Bits,
@@ -20,11 +21,15 @@ pub struct Packed {
     pub count: usize,
     /// Whether every cell is 0 or 1.
     pub binary: bool,
+    /// Bounds on the magnitudes of the non-zero cells. Integers, which are exact, count as 1.
+    pub range: [f64; 2],
 }
 
 #[derive(Clone, Copy, Default)]
 struct Seen {
     count: usize,
+    /// The bits of the largest magnitude, and the complement of one less than those of the least.
+    extremes: [u64; 2],
     not_binary: bool,
     /// The stored index of the first cell that is not finite.
     not_finite: Option<usize>,
@@ -53,7 +58,8 @@ impl Dense<'_> {
             let (row, column) = if by_column { (place, line) } else { (line, place) };
             return Err(Fault::NotFinite((row, column, self.get(row, column))).of(argument));
         }
-        Ok(Packed { bits, count: seen.count, binary: !seen.not_binary })
+        let range = [(!seen.extremes[1]).wrapping_add(1), seen.extremes[0]].map(f64::from_bits);
+        Ok(Packed { bits, count: seen.count, binary: !seen.not_binary, range })
     }
 }
 
@@ -61,6 +67,7 @@ impl Seen {
     fn then(self, later: Self) -> Self {
         Self {
             count: self.count + later.count,
+            extremes: [0, 1].map(|at| self.extremes[at].max(later.extremes[at])),
             not_binary: self.not_binary || later.not_binary,
             not_finite: self.not_finite.or(later.not_finite),
         }
@@ -130,11 +137,22 @@ fn pack_block<T: Number>(
     seen: &mut Seen,
 ) -> u64 {
     let nonzero = unit.mask(block, T::is_nonzero);
-    if nonzero != 0 && nonzero != unit.mask(block, T::is_one) {
-        seen.not_binary = true;
-        let finite = unit.mask(block, T::is_finite);
-        if finite != u64::MAX {
-            seen.not_finite.get_or_insert(first + finite.trailing_ones() as usize);
+    if nonzero != 0 {
+        // Once a cell is neither 0 nor 1, there is no need to look for another.
+        let is_binary = !seen.not_binary && nonzero == unit.mask(block, T::is_one);
+        seen.not_binary |= !is_binary;
+        let bits = |cell: &T| cell.value().abs().to_bits();
+        let extremes = if is_binary || !T::IS_FLOAT {
+            [1_f64.to_bits(), !(1_f64.to_bits() - 1)]
+        } else {
+            let least =
+                block.iter().map(|cell| bits(cell).wrapping_sub(1)).fold(u64::MAX, u64::min);
+            [block.iter().map(bits).fold(0, u64::max), !least]
+        };
+        seen.extremes = [0, 1].map(|at| seen.extremes[at].max(extremes[at]));
+        if extremes[0] >= f64::INFINITY.to_bits() && seen.not_finite.is_none() {
+            seen.not_finite =
+                block.iter().position(|cell| !cell.value().is_finite()).map(|at| first + at);
         }
     }
     if threshold == 0.0 { nonzero } else { unit.mask(block, |cell| cell.value().abs() > threshold) }

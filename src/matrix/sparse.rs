@@ -17,9 +17,15 @@ pub enum Layout {
 #[derive(Clone)]
 pub struct Sparse {
     pub rows: Lists<(u32, f64)>,
+    /// Whether the values were float32, or narrower.
+    pub is_single: bool,
 }
 
 impl Sparse {
+    pub fn of(rows: Lists<(u32, f64)>) -> Self {
+        Self { rows, is_single: false }
+    }
+
     pub fn new(
         size: usize,
         layout: Layout,
@@ -68,7 +74,7 @@ impl Sparse {
                 Ok((value != 0.0).then_some((column, value)))
             },
         )?;
-        Ok(Self { rows })
+        Ok(Self::of(rows))
     }
 
     /// The line of each entry of a CSR or CSC matrix, from its `indptr`.
@@ -108,7 +114,8 @@ impl Sparse {
         nonzero.bits.for_each(|row, column| {
             entries.push((row as u32, (column as u32, dense.get(row, column))))
         });
-        Ok(Self { rows: Lists::group(dense.size(), entries.iter().copied())? })
+        let rows = Lists::group(dense.size(), entries.iter().copied())?;
+        Ok(Self { rows, is_single: matches!(dense, Dense::F32(_)) })
     }
 
     pub fn size(&self) -> usize {
@@ -132,32 +139,72 @@ impl Sparse {
 
     pub fn transposed(&self) -> Result<Self> {
         let entries = self.rows.keyed().map(|(row, (column, value))| (column, (row, value)));
-        Ok(Self { rows: Lists::group(self.size(), entries)? })
+        Lists::group(self.size(), entries).map(Self::of)
+    }
+
+    /// Visits each column where either matrix has a value in `row`, with the two values.
+    #[inline(always)]
+    pub fn merge_row(&self, other: &Self, row: usize, mut visit: impl FnMut(u32, [f64; 2])) {
+        let mut rests = [self.rows.of(row), other.rows.of(row)];
+        while let Some(column) = rests.iter().filter_map(|rest| Some(rest.first()?.0)).min() {
+            let take = |rest: &mut &[(u32, f64)]| match rest {
+                [(first, value), tail @ ..] if *first == column => {
+                    let value = *value;
+                    *rest = tail;
+                    value
+                }
+                _ => 0.0,
+            };
+            visit(column, [take(&mut rests[0]), take(&mut rests[1])]);
+        }
     }
 
     /// `join` of the two values at each cell where either matrix has one.
     pub fn combine(&self, other: &Self, join: impl Fn(f64, f64) -> f64) -> Result<Self> {
         let mut rows = Lists::with_capacity(self.size(), self.count() + other.count())?;
         for row in 0..self.size() {
-            let (mut left, mut right) = (self.rows.of(row), other.rows.of(row));
-            while let Some(column) =
-                [left, right].iter().filter_map(|rest| Some(rest.first()?.0)).min()
-            {
-                let take = |rest: &mut &[(u32, f64)]| match rest {
-                    [(first, value), tail @ ..] if *first == column => {
-                        let value = *value;
-                        *rest = tail;
-                        value
-                    }
-                    _ => 0.0,
-                };
-                let value = join(take(&mut left), take(&mut right));
+            self.merge_row(other, row, |column, [left, right]| {
+                let value = join(left, right);
                 if value != 0.0 {
                     rows.push((column, value));
                 }
-            }
+            });
             rows.close();
         }
-        Ok(Self { rows })
+        Ok(Self::of(rows))
+    }
+
+    /// Whether `other` has a value wherever this does.
+    pub fn is_within(&self, other: &Self) -> bool {
+        (0..self.size()).all(|row| {
+            let mut theirs = other.rows.of(row).iter();
+            self.rows.of(row).iter().all(|own| theirs.any(|entry| entry.0 == own.0))
+        })
+    }
+
+    /// With the rows that are not `kept` emptied, and the values of the others changed.
+    pub fn filtered(
+        &self,
+        kept: impl Fn(usize) -> bool,
+        change: impl Fn(f64) -> f64,
+    ) -> Result<Self> {
+        let mut rows = Lists::with_capacity(self.size(), self.count())?;
+        for row in 0..self.size() {
+            let entries = if kept(row) { self.rows.of(row) } else { &[] };
+            entries.iter().for_each(|&(column, value)| rows.push((column, change(value))));
+            rows.close();
+        }
+        Ok(Self::of(rows))
+    }
+
+    /// Only the rows that are `kept`, so that it is no longer square.
+    pub fn selected(&self, kept: impl Fn(usize) -> bool) -> Result<Self> {
+        let mut rows = Lists::with_capacity(0, 0)?;
+        for entries in (0..self.size()).filter(|&row| kept(row)).map(|row| self.rows.of(row)) {
+            rows.reserve(entries.len())?;
+            entries.iter().for_each(|&entry| rows.push(entry));
+            rows.close();
+        }
+        Ok(Self::of(rows))
     }
 }

@@ -1,14 +1,13 @@
 //! D = E − T, which every loss starts from, and its Frobenius norm. Working from D gives exact
 //! zeros on equal input.
 
-use super::linalg;
 use super::operand::Operand;
 use crate::error::Result;
 use crate::matrix::Sparse;
 use crate::runtime::{memory::Floats, parallel, simd};
 
 /// Cells in one step of a pass. Sums go block by block, in order, whatever the number of threads.
-const BLOCK: usize = 1 << 15;
+pub const BLOCK: usize = 1 << 15;
 
 pub enum Entries {
     /// Row after row, with zeros to make it a square of side `padded(size)`.
@@ -22,40 +21,52 @@ pub struct Difference {
     pub size: usize,
     pub entries: Entries,
     pub gain: f64,
-    norm: Norm,
+    pub norm: Norm,
 }
 
 /// The root of a sum of squares, as `largest · √sum`, which neither overflows nor underflows.
 #[derive(Clone, Copy, Default)]
-struct Norm {
+pub struct Norm {
     largest: f64,
     sum: f64,
+    /// The greatest magnitude itself, where `largest` is a power of two.
+    pub greatest: f64,
 }
 
 impl Norm {
     /// Leaves `values` scaled.
-    fn of(values: &mut [f64]) -> Self {
+    pub fn of(values: &mut [f64]) -> Self {
         simd::dispatch(
             #[inline(always)]
             |unit| {
-                let largest = simd::largest_magnitude(values);
-                if largest == 0.0 {
+                let greatest = simd::largest_magnitude(values);
+                if greatest == 0.0 {
                     return Self::default();
                 }
-                let largest = power_of_two_below(largest);
+                let largest = power_of_two_below(greatest);
                 let shrink = 1.0 / largest;
                 values.iter_mut().for_each(|value| *value *= shrink);
-                Self { largest, sum: unit.dot(values, values) }
+                Self { largest, sum: unit.dot(values, values), greatest }
             },
         )
     }
 
-    fn merge(self, other: Self) -> Self {
+    pub fn of_blocks(sparse: &Sparse) -> impl Iterator<Item = Self> {
+        let blocks = sparse.rows.items().chunks(BLOCK);
+        blocks.map(|block| Self::of(&mut Vec::from_iter(block.iter().map(|entry| entry.1))))
+    }
+
+    /// `self / other`, even where either would overflow.
+    pub fn over(self, other: Self) -> f64 {
+        (self.sum / other.sum).sqrt() * (self.largest.max(f64::MIN_POSITIVE) / other.largest)
+    }
+
+    pub fn merge(self, other: Self) -> Self {
         let largest = self.largest.max(other.largest);
         let part = |norm: Self| {
             if norm.sum > 0.0 { norm.sum * (norm.largest / largest).powi(2) } else { 0.0 }
         };
-        Self { largest, sum: part(self) + part(other) }
+        Self { largest, sum: part(self) + part(other), greatest: self.greatest.max(other.greatest) }
     }
 }
 
@@ -65,7 +76,7 @@ pub fn padded(size: usize) -> usize {
 }
 
 /// At least the smallest normal float.
-fn power_of_two_below(value: f64) -> f64 {
+pub fn power_of_two_below(value: f64) -> f64 {
     f64::from_bits(value.to_bits() & f64::INFINITY.to_bits()).max(f64::MIN_POSITIVE)
 }
 
@@ -91,10 +102,7 @@ impl Difference {
             (truth.sparse(), estimate.sparse())
         {
             let columns = estimate.combine(truth, subtract)?;
-            let blocks = columns.rows.items().chunks(BLOCK);
-            let norms = blocks
-                .map(|block| Norm::of(&mut block.iter().map(|entry| entry.1).collect::<Vec<_>>()))
-                .collect();
+            let norms = Norm::of_blocks(&columns).collect();
             (Entries::Sparse(columns), norms)
         } else {
             let stride = padded(size).max(1);
@@ -137,6 +145,23 @@ impl Difference {
         self.norm.sum.sqrt() * self.norm.largest * self.gain
     }
 
+    /// Copies the rows of D from `first` on to zeroed rows that start `stride` apart.
+    pub fn copy_rows(&self, first: usize, target: &mut [f64], stride: usize) {
+        let Entries::Dense(cells) = &self.entries else {
+            unreachable!("only a dense D is copied whole")
+        };
+        for (target, row) in
+            target.chunks_exact_mut(stride).zip(cells.chunks_exact(padded(self.size)).skip(first))
+        {
+            target
+                .iter_mut()
+                .zip(&row[..self.size])
+                .for_each(|(cell, entry)| *cell = entry * self.gain);
+        }
+    }
+}
+
+impl Entries {
     /// Fills `block` with the columns from `first` on, row `i` going to `places[i]`.
     pub fn copy_columns<const WIDTH: usize>(
         &self,
@@ -144,21 +169,21 @@ impl Difference {
         places: &[u32],
         block: &mut [[f64; WIDTH]],
     ) {
-        let width = WIDTH.min(self.size - first);
-        match &self.entries {
-            Entries::Dense(cells) => {
-                for (row, &place) in cells.chunks_exact(padded(self.size)).zip(places) {
+        let width = WIDTH.min(self.columns(places.len()) - first);
+        match self {
+            Self::Dense(cells) => {
+                for (row, &place) in cells.chunks_exact(padded(places.len())).zip(places) {
                     let target = &mut block[place as usize];
                     match row[first..].first_chunk() {
                         Some(whole) => *target = *whole,
                         None => {
                             *target = [0.0; WIDTH];
-                            target[..width].copy_from_slice(&row[first..self.size]);
+                            target[..width].copy_from_slice(&row[first..places.len()]);
                         }
                     }
                 }
             }
-            Entries::Sparse(columns) => {
+            Self::Sparse(columns) => {
                 block.fill([0.0; WIDTH]);
                 for (lane, column) in (first..first + width).enumerate() {
                     for &(row, value) in columns.rows.of(column) {
@@ -169,23 +194,7 @@ impl Difference {
         }
     }
 
-    /// `product = entries · block`.
-    pub fn multiply<const WIDTH: usize>(
-        &self,
-        block: &[[f64; WIDTH]],
-        product: &mut [[f64; WIDTH]],
-    ) {
-        match &self.entries {
-            Entries::Dense(cells) => linalg::multiply(cells, padded(self.size), block, product),
-            Entries::Sparse(columns) => simd::dispatch(
-                #[inline(always)]
-                |unit| {
-                    product.fill([0.0; WIDTH]);
-                    for (column, row, value) in columns.cells() {
-                        unit.add_scaled(&mut product[row], value, &block[column]);
-                    }
-                },
-            ),
-        }
+    pub fn columns(&self, rows: usize) -> usize {
+        if let Self::Sparse(columns) = self { columns.size() } else { rows }
     }
 }

@@ -3,22 +3,15 @@
 //! It keeps three vectors and does not reorthogonalise: lost orthogonality repeats eigenvalues
 //! that have converged, but does not move them (Paige 1980).
 
+use super::probe::scattered;
 use crate::error::Result;
 use crate::runtime::{interrupt::checkpoint, memory::Floats, simd};
 
-/// An eigenvalue lies within the residual of the estimate. It is far below the accuracy that is
-/// promised, so that a close neighbour of the top eigenvalue cannot pass for it.
-const TOLERANCE: f64 = 1e-11;
-
-/// A fixed vector with no pattern, so that no structured eigenvector is orthogonal to it.
-pub fn scattered(index: usize) -> f64 {
-    // The SplitMix64 finaliser.
-    let mut bits = (index as u64 + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    // Magnitudes from 0.5 to 1.5: an eigenvector on a single node is never nearly missed.
-    (0.5 + (bits >> 11) as f64 / (1_u64 << 53) as f64) * if bits & 1024 == 0 { 1.0 } else { -1.0 }
-}
+/// `top` has converged when no eigenvalue can be more than this share above it...
+const TOLERANCE: f64 = 2e-11;
+/// ...unless the start has less than this share of the usual weight on its eigenvector. An
+/// eigenvalue that is n times further above would need a weight n times smaller still.
+const LEAST_WEIGHT: f64 = 0.05;
 
 pub struct Lanczos {
     /// The previous vector, the current one, and the operator's image of it.
@@ -31,10 +24,14 @@ pub struct Lanczos {
 }
 
 impl Lanczos {
-    pub fn new(size: usize) -> Result<Self> {
+    /// A `seed` made from the matrix leaves no way to build one that is blind to the start.
+    pub fn new(size: usize, seed: u64) -> Result<Self> {
         let vector = || Floats::zeros(size, "the spectral norm");
         let mut start = vector()?;
-        start.iter_mut().enumerate().for_each(|(index, cell)| *cell = scattered(index));
+        start
+            .iter_mut()
+            .enumerate()
+            .for_each(|(index, cell)| *cell = scattered(seed.wrapping_add(index as u64)));
         let length = start.iter().map(|cell| cell * cell).sum::<f64>().sqrt();
         start.iter_mut().for_each(|cell| *cell /= length);
         Ok(Self {
@@ -75,8 +72,8 @@ impl Lanczos {
             let steps = self.diagonal.len();
             // A tiny remainder means an invariant subspace, where the next step would be noise.
             if steps >= next_test || steps == last || left <= 1e-6 * self.top {
-                let last_weight = self.solve_tridiagonal();
-                if left * last_weight <= TOLERANCE * self.top {
+                self.solve_tridiagonal();
+                if self.growth(left) * LEAST_WEIGHT >= (size as f64).sqrt() {
                     return Ok(true);
                 }
                 next_test = steps + 4 + steps / 10;
@@ -89,9 +86,8 @@ impl Lanczos {
         Ok(false)
     }
 
-    /// Sets `top` to the largest eigenvalue of the tridiagonal matrix so far, and returns the last
-    /// entry of its unit eigenvector.
-    fn solve_tridiagonal(&mut self) -> f64 {
+    /// Sets `top` to the largest eigenvalue of the tridiagonal matrix so far.
+    fn solve_tridiagonal(&mut self) {
         const POINTS: usize = 16;
         let (diagonal, beside) = (&self.diagonal, &self.beside);
         let sides = |step: usize| beside[step] + beside.get(step + 1).unwrap_or(&0.0);
@@ -101,7 +97,7 @@ impl Lanczos {
             .fold(0.0, |top: f64, (step, cell)| top.max(cell + sides(step)));
         let (mut low, mut high) = (self.top * (1.0 - 1e-14), bound * (1.0 + 1e-14));
         if high <= 0.0 {
-            return 1.0;
+            return;
         }
         // A point is above every eigenvalue when all the pivots of (point − matrix) are positive.
         // The last estimate is usually close, so the first points crowd towards it.
@@ -132,27 +128,18 @@ impl Lanczos {
             shares = std::array::from_fn(|point| (point + 1) as f64 / (POINTS + 1) as f64);
         }
         self.top = low;
+    }
 
-        // Inverse iteration just above the eigenvalue. Every term is positive, so nothing cancels.
-        let mut pivot = 1.0;
-        let next_pivot = |(cell, side): (&f64, &f64)| {
-            pivot = high - cell - side * side / pivot;
-            1.0 / pivot
-        };
-        let inverse_pivots: Vec<f64> = diagonal.iter().zip(beside).map(next_pivot).collect();
-        let mut vector = vec![0.0; diagonal.len()];
-        vector[0] = 1.0;
-        for _ in 0..3 {
-            for step in 1..vector.len() {
-                vector[step] += beside[step] * inverse_pivots[step - 1] * vector[step - 1];
-            }
-            let mut carried = 0.0;
-            for step in (0..vector.len()).rev() {
-                vector[step] = (vector[step] + carried) * inverse_pivots[step];
-                carried = beside[step] * vector[step];
-            }
+    /// The next Lanczos vector is a polynomial in the operator times the start, and has length 1.
+    /// So an eigenvector's weight in the start is at most 1 over the polynomial's value at its
+    /// eigenvalue. This is the value just above `top`, and it only grows from there.
+    fn growth(&self, left: f64) -> f64 {
+        let (point, mut pivot, mut growth) = (self.top * (1.0 + TOLERANCE), 1.0, 1.0);
+        for (step, (cell, side)) in self.diagonal.iter().zip(&self.beside).enumerate() {
+            pivot = point - cell - side * side / pivot;
+            growth *= pivot / self.beside.get(step + 1).unwrap_or(&left);
         }
-        vector[vector.len() - 1] / vector.iter().map(|entry| entry * entry).sum::<f64>().sqrt()
+        if left == 0.0 { f64::INFINITY } else { growth }
     }
 }
 
@@ -162,7 +149,7 @@ mod tests {
 
     /// Whether it converged on the diagonal matrix `values`, and its estimate.
     fn top(values: &[f64], steps: usize) -> (bool, f64) {
-        let mut lanczos = Lanczos::new(values.len()).unwrap();
+        let mut lanczos = Lanczos::new(values.len(), 0).unwrap();
         let converged = lanczos.run(steps, |vector, image| {
             (0..values.len()).for_each(|at| image[at] = values[at] * vector[at]);
             Ok(())
@@ -182,6 +169,14 @@ mod tests {
     fn a_multiple_of_the_identity_converges() {
         let (converged, found) = top(&[2.5; 64], 8);
         assert!(converged && (found - 2.5).abs() < 1e-13);
+    }
+
+    #[test]
+    fn one_eigenvalue_just_above_a_great_many_is_found() {
+        let mut values = vec![1.0; 1_000_000];
+        values[77] += 6e-9;
+        let (converged, found) = top(&values, 20);
+        assert!(converged && (found - values[77]).abs() < 1e-12);
     }
 
     #[test]

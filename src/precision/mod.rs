@@ -1,5 +1,7 @@
 //! Losses and edge counts for an estimated precision matrix E against the true one T.
 
+mod correlation;
+mod determinant;
 mod difference;
 mod divergence;
 mod edges;
@@ -7,10 +9,13 @@ mod factor;
 mod lanczos;
 mod linalg;
 mod measures;
+mod norms;
 mod operand;
 mod prepared;
+mod probe;
 mod shared;
 mod spectral;
+mod sweep;
 
 pub use edges::EdgeRule;
 pub use measures::{How, MEASURES};
@@ -28,13 +33,16 @@ pub fn compare(
     measures: &[Measure<How>],
     mut row: Row,
 ) -> Result<()> {
-    let needed = |need| measures.iter().any(|measure| measure.how.needs.contains(&need));
-    Shared::with(pair, truth_name, rules, needed, |shared| {
-        measures.iter().try_for_each(|measure| (measure.how.write)(shared, &mut row))
-    })
-    .map_err(|error| error.advise(Remedy::Measures))
+    let mut write = || {
+        let needed = |need| measures.iter().any(|measure| measure.how.need == need);
+        let shared = Shared::new(pair, truth_name, rules, needed)?;
+        measures.iter().try_for_each(|measure| {
+            (measure.how.formula)(&shared).map(|value| row.push(measure.name, value))
+        })
+    };
+    write().map_err(|error| error.advise(Remedy::Measures))
 }
 
 pub fn need_a_factor(measures: &[Measure<How>]) -> bool {
-    measures.iter().any(|measure| measure.how.needs.contains(&Need::Product))
+    measures.iter().any(|measure| measure.how.need != Need::Nothing)
 }

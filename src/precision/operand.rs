@@ -1,6 +1,6 @@
 //! One precision matrix, checked, in the form that suits its pattern.
 
-use crate::error::Result;
+use crate::error::{Cell, Result};
 use crate::matrix::{Dense, Matrix, Packed, Sparse};
 use std::borrow::Cow;
 
@@ -8,6 +8,10 @@ use std::borrow::Cow;
 const ALWAYS_DENSE: usize = 64;
 /// An array with a smaller share of non-zero cells is treated as sparse.
 const SPARSE_SHARE: f64 = 0.15;
+
+/// Cells and their mirrors that agree to this share of their diagonal cells' geometric mean differ
+/// by no more than a factorisation's own rounding.
+pub const ROUNDING: f64 = 4e-15;
 
 pub enum Cells<'a> {
     Dense(Dense<'a>, Packed),
@@ -23,6 +27,7 @@ pub struct Operand<'a> {
     pub diagonal: Vec<f64>,
     /// Only then may a d × d workspace be taken for granted.
     pub arrived_dense: bool,
+    is_single: bool,
 }
 
 impl<'a> Operand<'a> {
@@ -46,6 +51,7 @@ impl<'a> Operand<'a> {
             cells,
             diagonal: (0..size).map(|node| matrix.get(node, node)).collect(),
             arrived_dense: matches!(matrix, Matrix::Dense(_)),
+            is_single: matrix.is_single(),
         })
     }
 
@@ -53,8 +59,35 @@ impl<'a> Operand<'a> {
         self.diagonal.len()
     }
 
+    pub fn matrix(&self) -> Matrix<'_> {
+        match &self.cells {
+            Cells::Dense(dense, _) => Matrix::Dense(*dense),
+            Cells::Sparse { rows, .. } => Matrix::Sparse(rows),
+        }
+    }
+
+    /// Scaled to a unit diagonal, an eigenvalue below this could be rounding's work: that of the
+    /// factorisation, or that of the cells themselves.
+    pub fn singular_below(&self) -> f64 {
+        let of_cells = if self.is_single { 2.0 * f64::from(f32::EPSILON) } else { 0.0 };
+        of_cells + 4.0 * f64::EPSILON * (self.size() as f64).sqrt()
+    }
+
+    /// Of a sparse matrix, given the roots of its diagonal.
+    pub fn is_nearly_symmetric(&self, roots: &[f64]) -> Result<bool> {
+        let Cells::Sparse { rows, columns: Some(columns) } = &self.cells else { return Ok(true) };
+        let is_rounding =
+            |(row, column, gap): Cell| gap.abs() <= ROUNDING * roots[row] * roots[column];
+        Ok(rows.combine(columns, |cell, mirror| cell - mirror)?.cells().all(is_rounding))
+    }
+
     pub fn is_sparse(&self) -> bool {
         matches!(self.cells, Cells::Sparse { .. })
+    }
+
+    /// How many of the two in `sparse` differ.
+    pub fn sides(&self) -> usize {
+        1 + usize::from(matches!(self.cells, Cells::Sparse { columns: Some(_), .. }))
     }
 
     /// The matrix by rows and by columns, if it is sparse.

@@ -2,6 +2,7 @@
 
 use super::factor::{Factored, Inverse};
 use super::operand::Operand;
+use super::sweep::Tree;
 use crate::error::Result;
 use crate::matrix::Matrix;
 use std::sync::OnceLock;
@@ -10,12 +11,19 @@ pub struct Prepared<'a> {
     pub(super) operand: Operand<'a>,
     pub(super) factor: OnceLock<Factored>,
     pub(super) inverse: OnceLock<Inverse>,
+    /// For sweeps over its own pattern.
+    pub(super) tree: OnceLock<Tree>,
 }
 
 impl<'a> Prepared<'a> {
     pub fn new(matrix: Matrix<'a>, name: &str) -> Result<Self> {
         let operand = Operand::new(matrix, name)?;
-        Ok(Self { operand, factor: OnceLock::new(), inverse: OnceLock::new() })
+        Ok(Self {
+            operand,
+            factor: OnceLock::new(),
+            inverse: OnceLock::new(),
+            tree: OnceLock::new(),
+        })
     }
 
     pub fn size(&self) -> usize {
@@ -23,6 +31,6 @@ impl<'a> Prepared<'a> {
     }
 
     pub fn is_factored(&self) -> bool {
-        self.factor.get().is_some()
+        self.factor.get().is_some() || self.tree.get().is_some()
     }
 }

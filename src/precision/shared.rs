@@ -1,98 +1,50 @@
 //! The work that several measures share, done once and only if one of them needs it.
 
 use super::difference::Difference;
-use super::divergence::Product;
-use super::edges::{self, EdgeRule};
-use super::factor::{Determinant, Factor, Plan};
+use super::divergence::{Losses, Request, cached};
+use super::edges::{EdgeRule, Edges};
+use super::operand::Operand;
 use super::prepared::Prepared;
-use crate::error::{Fault, Result, check_limit};
-use crate::runtime::parallel;
-use crate::structure::Confusion;
+use crate::error::Result;
+use std::sync::OnceLock;
 
-/// The KL and quadratic losses take at least d² steps, however sparse the matrices are.
-const MAX_FACTORED_NODES: usize = 500_000;
-
+/// The two losses that need T⁻¹ are cheaper together, so they are asked for beforehand.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Need {
-    Edges,
-    /// D = E − T.
-    Difference,
-    /// T⁻¹D.
-    Product,
-    /// Of the estimate.
-    Determinant,
+    Nothing,
+    Kl,
+    Quadratic,
 }
 
 pub struct Shared<'a> {
-    pub edges: Confusion,
-    difference: Option<&'a Difference>,
-    product: Option<Product<'a>>,
-    /// `None` if the estimate is not positive definite.
-    pub determinant: Option<Determinant>,
+    pub operands: [&'a Operand<'a>; 2],
+    pub losses: Losses,
+    rules: [EdgeRule; 2],
+    edges: OnceLock<Edges>,
+    difference: OnceLock<Difference>,
 }
 
-impl Shared<'_> {
-    /// Does what is `needed`, and hands it to `measure`.
-    pub fn with(
-        [truth, estimate]: [&Prepared; 2],
-        truth_name: &str,
+impl<'a> Shared<'a> {
+    pub fn new(
+        [truth, estimate]: [&'a Prepared; 2],
+        name: &str,
         rules: [EdgeRule; 2],
         needed: impl Fn(Need) -> bool,
-        measure: impl FnOnce(&Shared) -> Result<()>,
-    ) -> Result<()> {
-        let operands = [&truth.operand, &estimate.operand];
-        let edges = needed(Need::Edges).then(|| edges::compare(operands, rules)).transpose()?;
-        let solves = needed(Need::Product);
-        // The estimate's factor is dropped before the difference is made, so they never share memory.
-        let determinant = factor([truth, estimate], solves, needed(Need::Determinant))?;
-        let factor = match truth.factor.get().filter(|_| solves) {
-            Some(Err(row)) => return Err(Fault::NotPositiveDefinite(*row).of(truth_name)),
-            factor => factor.and_then(|factor| factor.as_ref().ok()),
-        };
-        let subtracts = solves || needed(Need::Difference);
-        let difference =
-            subtracts.then(|| Difference::new(operands[0], operands[1])).transpose()?;
-        let difference = difference.as_ref();
-        let product = factor.zip(difference).map(|(factor, d)| Product::new(truth, factor, d));
-        let (edges, product) = (edges.unwrap_or_default(), product.transpose()?);
-        measure(&Shared { edges, difference, product, determinant })
+    ) -> Result<Self> {
+        let (operands, difference) = ([&truth.operand, &estimate.operand], OnceLock::new());
+        let (kl, quadratic) = (needed(Need::Kl), needed(Need::Quadratic));
+        let request =
+            Request { truth, estimate: operands[1], name, difference: &difference, kl, quadratic };
+        let losses = if kl || quadratic { request.losses()? } else { Losses::default() };
+        Ok(Self { operands, losses, rules, edges: OnceLock::new(), difference })
     }
 
-    pub fn difference(&self) -> &Difference {
-        self.difference.expect("the measure declares that it needs the difference")
+    pub fn edges(&self) -> Result<&Edges> {
+        cached(&self.edges, || Edges::new(self.operands, self.rules))
     }
 
-    pub fn product(&self) -> &Product<'_> {
-        self.product.as_ref().expect("the measure declares that it needs the product")
+    /// D = E − T.
+    pub fn difference(&self) -> Result<&Difference> {
+        cached(&self.difference, || Difference::new(self.operands[0], self.operands[1]))
     }
-}
-
-/// Leaves the truth's factor with the truth, and returns the estimate's determinant.
-fn factor(
-    [truth, estimate]: [&Prepared; 2],
-    of_truth: bool,
-    of_estimate: bool,
-) -> Result<Option<Determinant>> {
-    let size = truth.operand.size();
-    if of_truth {
-        let what = || "the number of nodes for the KL and quadratic losses".into();
-        check_limit(what, size, MAX_FACTORED_NODES)?;
-    }
-    let wanted = [
-        (of_truth && truth.factor.get().is_none()).then_some((&truth.operand, size)),
-        of_estimate.then_some((&estimate.operand, 0)),
-    ];
-    let side_by_side = size >= 120 && wanted.iter().all(Option::is_some);
-    let plans = parallel::both(side_by_side && truth.operand.is_sparse(), wanted, |job| {
-        job.map(|(operand, columns)| Ok((operand, Plan::new(operand, columns)?))).transpose()
-    })?;
-    let side_by_side =
-        side_by_side && plans.iter().flatten().all(|(_, plan)| !plan.has_large_tail());
-    let [true_factor, estimated_factor] = parallel::both(side_by_side, plans, |job| {
-        job.map(|(operand, plan)| Factor::new(operand, plan)).transpose()
-    })?;
-    if let Some(factor) = true_factor {
-        truth.factor.get_or_init(|| factor);
-    }
-    Ok(estimated_factor.and_then(|factor| factor.ok()).map(|factor| factor.determinant))
 }

@@ -4,12 +4,12 @@
 //! a direct method takes over, as soon as Lanczos has cost as much as that method will.
 
 use super::difference::{Difference, Entries, padded};
-use super::factor::{Plan, is_positive_definite};
 use super::lanczos::Lanczos;
 use super::linalg;
+use super::sweep::{self, Tree};
 use crate::error::{Error, Result};
 use crate::matrix::{Lists, Sparse};
-use crate::runtime::{interrupt::checkpoint, memory::Floats, parallel, simd};
+use crate::runtime::{memory::Floats, parallel, simd};
 
 /// Up to this size the dense eigensolver is quicker than Lanczos.
 const DIRECT_SIZE: usize = 6;
@@ -29,7 +29,7 @@ pub fn norm(difference: &Difference) -> Result<f64> {
             linalg::largest_singular_value(cells, size, padded(size), shrink)?
         }
         Entries::Dense(cells) => {
-            let mut lanczos = Lanczos::new(padded(size))?;
+            let mut lanczos = start(difference)?;
             if lanczos.run(FIRST_STEPS.min(3 * size) + size / 8, gram_operator(difference)?)? {
                 lanczos.top.sqrt()
             } else {
@@ -39,6 +39,10 @@ pub fn norm(difference: &Difference) -> Result<f64> {
         Entries::Sparse(columns) => sparse_norm(difference, columns)?,
     };
     Ok(scaled * difference.magnitude() * difference.gain)
+}
+
+fn start(difference: &Difference) -> Result<Lanczos> {
+    Lanczos::new(padded(difference.size), difference.frobenius().to_bits())
 }
 
 /// Applies DᵀD (DDᵀ if sparse), scaled to about 1, in one pass: each line is used twice while it
@@ -132,61 +136,65 @@ fn add_rows(
 }
 
 fn sparse_norm(difference: &Difference, columns: &Sparse) -> Result<f64> {
-    let (mut lanczos, mut apply) =
-        (Lanczos::new(padded(difference.size))?, gram_operator(difference)?);
+    let (mut lanczos, mut apply) = (start(difference)?, gram_operator(difference)?);
     if lanczos.run(FIRST_STEPS, &mut apply)? {
         return Ok(lanczos.top.sqrt());
     }
-    let direct = Bordered::new(columns, 1.0 / difference.magnitude());
+    let direct = Shifted::new(columns, 1.0 / difference.magnitude())?;
     let step_cost = (2 * columns.count() + 4 * difference.size) as f64;
-    let affordable =
-        direct.as_ref().map_or(f64::INFINITY, |direct| BISECTIONS * direct.plan.cost / step_cost);
-    if lanczos.run(
-        (affordable as usize).saturating_sub(FIRST_STEPS).min(10 * difference.size),
-        &mut apply,
-    )? {
+    let affordable = (BISECTIONS * direct.tree.cost / step_cost) as usize;
+    // A bisection that is sure to be quicker is not kept waiting.
+    let needed = FIRST_STEPS + (difference.size as f64).sqrt() as usize * 3;
+    let steps = if affordable < needed && difference.size > 20_000 {
+        0
+    } else {
+        affordable.saturating_sub(FIRST_STEPS)
+    };
+    if lanczos.run(steps.min(10 * difference.size), &mut apply)? {
         return Ok(lanczos.top.sqrt());
     }
-    direct?.bisect(lanczos.top.sqrt())
+    direct.bisect(lanczos.top.sqrt())
 }
 
-/// [[σI, D], [Dᵀ, σI]], which is positive definite exactly when σ is above the norm of D.
-struct Bordered {
+/// A symmetric matrix whose largest eigenvalue, in magnitude, is the norm of D: D itself, or else
+/// [[0, D], [Dᵀ, 0]]. σI ± it are positive definite exactly when σ is above that.
+struct Shifted {
     matrix: Sparse,
-    plan: Plan,
+    tree: Tree,
+    /// Its multiples that may still have the largest eigenvalue.
+    gains: Vec<f64>,
 }
 
-impl Bordered {
+impl Shifted {
     fn new(columns: &Sparse, shrink: f64) -> Result<Self> {
         let (size, rows) = (columns.size(), columns.transposed()?);
-        let mut lists = Lists::with_capacity(2 * size, 2 * (columns.count() + size))?;
-        for line in 0..size {
-            lists.push((line as u32, 1.0));
-            rows.rows
-                .of(line)
-                .iter()
-                .for_each(|&(at, value)| lists.push((at + size as u32, value * shrink)));
-            lists.close();
-        }
-        for line in 0..size {
-            columns.rows.of(line).iter().for_each(|&(at, value)| lists.push((at, value * shrink)));
-            lists.push(((size + line) as u32, 1.0));
-            lists.close();
-        }
-        let matrix = Sparse { rows: lists };
-        Ok(Self { plan: Plan::for_sparse([&matrix; 2], 0)?, matrix })
+        let (matrix, gains) = if rows.rows == columns.rows {
+            (rows, vec![shrink, -shrink])
+        } else {
+            let mut lists = Lists::with_capacity(2 * size, 2 * columns.count())?;
+            for (half, offset) in [(&rows, size as u32), (columns, 0)] {
+                for line in 0..size {
+                    half.rows
+                        .of(line)
+                        .iter()
+                        .for_each(|&(at, value)| lists.push((at + offset, value)));
+                    lists.close();
+                }
+            }
+            (Sparse::of(lists), vec![shrink])
+        };
+        Ok(Self { tree: Tree::new(&[&matrix])?, matrix, gains })
     }
 
     fn is_above_norm(&mut self, sigma: f64) -> Result<bool> {
-        checkpoint()?;
-        let size = self.matrix.size();
-        for line in 0..size {
-            let range = self.matrix.rows.range(line);
-            self.matrix.rows.items_mut()
-                [if line < size / 2 { range.start } else { range.end - 1 }]
-            .1 = sigma;
+        for at in 0..self.gains.len() {
+            if !sweep::is_definite(&self.tree, &self.matrix, self.gains[at], sigma)? {
+                // Those before it were definite at this σ, which is now known to be too low.
+                self.gains.drain(..at);
+                return Ok(false);
+            }
         }
-        is_positive_definite(&self.matrix, &self.plan)
+        Ok(true)
     }
 
     /// `low` is at most the norm, and close to it.
@@ -198,8 +206,10 @@ impl Bordered {
                 return Err(Error::NoConvergence);
             }
         }
-        while gap > 4e-12 * low {
+        while gap > 1e-11 * low {
             gap /= 2.0;
+            // Trying the sides in turn soon finds the one that cannot matter.
+            self.gains.reverse();
             low += if self.is_above_norm(low + gap)? { 0.0 } else { gap };
         }
         Ok(low + gap / 2.0)

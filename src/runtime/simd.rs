@@ -30,6 +30,14 @@ impl Unit {
         ((a + e) + (c + g)) + ((b + f) + (d + h))
     }
 
+    /// In a fixed order.
+    #[inline(always)]
+    pub fn sum(self, values: &[f64]) -> f64 {
+        let ((wide, rest), mut sums) = (values.as_chunks::<8>(), [0.0; 8]);
+        wide.iter().for_each(|values| (0..8).for_each(|lane| sums[lane] += values[lane]));
+        self.sum_lanes(sums) + rest.iter().sum::<f64>()
+    }
+
     /// The dot product, summed in a fixed order.
     #[inline(always)]
     pub fn dot(self, a: &[f64], b: &[f64]) -> f64 {

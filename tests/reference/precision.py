@@ -26,3 +26,18 @@ def losses(truth, estimate):
         "quadratic": (product**2).sum(),
         "spectral": np.linalg.norm(truth - estimate, 2),
     }
+
+
+def other_measures(truth, estimate):
+    upper = np.triu_indices(len(truth), 1)
+    larger = [np.where(abs(m.T) > abs(m), m.T, m)[upper] for m in (truth, estimate)]
+    partial = [
+        (-m / np.sqrt(np.outer(m.diagonal(), m.diagonal())))[upper] for m in (truth, estimate)
+    ]
+    return {
+        "l1": np.linalg.norm(estimate - truth, 1),
+        "max": abs(estimate - truth).max(),
+        "relative_frobenius": np.linalg.norm(estimate - truth) / np.linalg.norm(truth),
+        "wrong_sign": np.count_nonzero(larger[0] * larger[1] < 0),
+        "correlation": np.corrcoef(*partial)[0, 1],
+    }

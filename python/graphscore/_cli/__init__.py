@@ -103,9 +103,9 @@ def _parser() -> argparse.ArgumentParser:
         _FILE_OPTIONS,
         _FILE_OPTIONS,
     )
-    precision.add_argument(
-        "--threshold", type=float, metavar="T", help="cells up to this are no edge"
-    )
+    for flag, side in ("--threshold", "estimate"), ("--truth-threshold", "truth"):
+        about = f"cells of the {side} up to this are no edge"
+        precision.add_argument(flag, dest=f"{side}_cut", type=float, metavar="T", help=about)
     precision.add_argument(
         "--measure",
         choices=family("precision"),
@@ -170,7 +170,11 @@ def _graphs(arguments: argparse.Namespace) -> report.Report:
 
 def _precision(arguments: argparse.Namespace) -> report.Report:
     truth = Precision(_read(read_matrix, arguments.truth, arguments, "truth"))
-    options = {"threshold": arguments.threshold, "measures": arguments.measure}
+    options = {
+        "threshold": arguments.estimate_cut,
+        "truth_threshold": arguments.truth_cut,
+        "measures": arguments.measure,
+    }
     tables = _each(
         arguments,
         read_matrix,

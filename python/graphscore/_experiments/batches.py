@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import _core
-from .._inputs import Job, Labelled, as_graph, as_matrix, matched, matrix_pair
+from .._inputs import Job, Labelled, as_graph, as_matrix, as_precision, matched, matrix_pair
 from .._inputs.holders import Precision
 from .._inputs.nodes import distinct_labels, numbered
 from .._inputs.options import choose, choose_several, threshold_for
@@ -117,10 +117,12 @@ def _cuts(estimates: Any, threshold: float | None) -> set[float | None]:
 
 
 def compare_precision_many(
-    truth: MatrixLike | Iterable[Any],
+    truth: MatrixLike | GraphLike | Iterable[Any],
     estimates: Iterable[Any],
     *,
     threshold: float | None = None,
+    truth_threshold: float | None = None,
+    nodes: NodeList = None,
     measures: PrecisionMeasure | Iterable[PrecisionMeasure] | None = None,
     progress: bool | None = None,
 ) -> Table:
@@ -133,18 +135,21 @@ def compare_precision_many(
     [0.0, 2.0]
     """
     names = wanted(precision.MEASURES, measures)
-    if threshold is not None:
-        threshold_for(threshold, np.dtype(np.float64))
+    for option, given in ("threshold", threshold), ("truth_threshold", truth_threshold):
+        if given is not None:
+            threshold_for(given, np.dtype(np.float64), option)
+    thresholds, needs_cells = (truth_threshold, threshold), precision.needs_cells(names)
+    nodes = None if nodes is None else distinct_labels(nodes, "nodes")
     rows = Rows(
         truth,
         estimates,
-        prepare=lambda matrix: as_matrix(Precision(matrix), "truth"),
-        keep=lambda matrix: as_matrix(matrix, "estimate").snapshot(),
+        prepare=lambda matrix: as_matrix(Precision(as_precision(matrix, "truth", nodes)), "truth"),
+        keep=lambda matrix: as_precision(matrix, "estimate").snapshot(),
         size_of=lambda matrix: matrix.size,
     )
 
     def job(truth: Any, estimate: Any) -> Job:
-        return matrix_pair(truth, estimate, threshold)
+        return matrix_pair(truth, estimate, thresholds, nodes, needs_cells=needs_cells)
 
     def score(chunk: Chunk) -> Any:
         jobs = rows.convert(job, chunk.start, cycle(chunk.truths), chunk.estimates)

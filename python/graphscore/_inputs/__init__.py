@@ -1,6 +1,6 @@
 """The one door. Whatever a user passes comes through these, and leaves as the core takes it."""
 
-from .door import as_graph, as_matrix, is_several
+from .door import as_graph, as_matrix, as_precision, is_several
 from .edges import Labelled
 from .matrices import Square
 from .pairs import Job, graph_pair, matched, matrix_pair, ranking_pair
@@ -11,6 +11,7 @@ __all__ = [
     "Square",
     "as_graph",
     "as_matrix",
+    "as_precision",
     "graph_pair",
     "is_several",
     "matched",

@@ -10,7 +10,7 @@ from .._errors import Advice, amended, detail_of
 from .._typing import Coding, Direction, Mutual, NodeList
 from . import frames, libraries, lists, matrices
 from .edge_list import EdgeList, check_no_threshold, of_graph
-from .edges import Labelled, from_matrix
+from .edges import MARKS, Labelled, from_matrix
 from .matrices import Square
 from .options import threshold_for
 from .request import Request
@@ -71,8 +71,13 @@ def as_graph(
     threshold: float | None = None,
     nodes: NodeList = None,
 ) -> Labelled:
-    """Reads anything that `Graph` takes. The three readings apply if it is a bare matrix."""
+    """Reads anything that `Graph` takes. The three readings apply if it is a bare matrix.
+
+    The drop-ins state a coding, and for them any weight that is not zero is an edge.
+    """
     found = content(source, argument, _EDGES if threshold is None else _CUT)
+    if coding == "weights" and getattr(found, "coding", None) in (None, coding):
+        threshold = 0.0
     if type(found) is not Square or found.coding:
         coding, direction, mutual = None, "row_to_column", "undirected"
     return to_graph(found, argument, coding, direction, mutual, threshold, nodes)
@@ -115,11 +120,24 @@ def as_matrix(source: Any, argument: str, nodes: NodeList = None) -> Square:
     )
 
 
-def to_matrix(found: Content, argument: str, nodes: NodeList) -> Square:
+def as_precision(source: Any, argument: str, nodes: NodeList = None) -> Square:
+    """As `as_matrix`, but only a graph's skeleton counts."""
+    request = _EDGES if type(source) is np.ndarray or libraries.reader_for(source) else _SCORES
+    found = _unmarked(content(source, argument, request), argument)
+    if isinstance(found, EdgeList) and found.weights is None:
+        found = found._replace(marks=MARKS["---"])
+    return to_matrix(found, argument, nodes)
+
+
+def _unmarked(found: Content, argument: str) -> Square | EdgeList:
+    """Endpoint codes are no numbers, so a graph becomes the list of its edges."""
     if isinstance(found, Square) and found.coding not in (None, "weights"):
         found = from_matrix(found, argument, found.coding)
-    if isinstance(found, Labelled):
-        found = of_graph(found)
+    return of_graph(found) if isinstance(found, Labelled) else found
+
+
+def to_matrix(found: Content, argument: str, nodes: NodeList) -> Square:
+    found = _unmarked(found, argument)
     if isinstance(found, EdgeList):
         if nodes is None:
             found.check_twins(argument)

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from .._errors import Advice, refusal
 from .._typing import Mutual
-from .edges import BARE, MARKS, Labelled, from_indices
+from .edges import BARE, MARKS, Labelled, from_indices, from_matrix
 from .matrices import Square, from_entries
 from .nodes import Labels, Nodes, find_twins, tidied
 from .options import threshold_for
@@ -56,12 +56,17 @@ class EdgeList(NamedTuple):
         self, argument: str, mutual: Mutual = "undirected", threshold: float | None = None
     ) -> Labelled:
         edges = self
-        if self.weights is not None:
-            edges = self.where(
-                abs(self.weights) > threshold_for(threshold or 0, self.weights.dtype)
-            )
-        else:
+        if self.weights is None:
             check_no_threshold(threshold, argument)
+        else:
+            sizes = abs(self.weights)
+            if threshold is None and self.marks is BARE and sizes.dtype.kind == "f":
+                # As a matrix, where the core tells rounding noise from edges.
+                cells = from_entries(
+                    self.first, self.second, sizes, self.nodes, argument, sizes.dtype
+                )
+                return from_matrix(cells, argument, "weights", mutual=mutual)
+            edges = self.where(sizes > threshold_for(threshold or 0, sizes.dtype))
         return from_indices(edges.first, edges.second, edges.marks, self.nodes, argument, mutual)
 
     def to_matrix(self, argument: str) -> Square:
@@ -89,7 +94,8 @@ class EdgeList(NamedTuple):
                 )
             rows, columns, weights = rows[firsts], columns[firsts], weights[firsts]
         dtype = weights.dtype if weights.dtype.kind == "f" else np.dtype(np.float64)
-        return from_entries(rows, columns, weights, self.nodes, argument, dtype)
+        is_pattern = self.weights is None
+        return from_entries(rows, columns, weights, self.nodes, argument, dtype, "coo", is_pattern)
 
 
 def check_no_threshold(threshold: float | None, argument: str) -> None:

@@ -244,7 +244,9 @@ class _Reader:
             if len(columns) == 1 and self.roles[columns[0]] not in barred:
                 return values[0]
         elif all(column.all() for column in values):
-            return None
+            # A weight may still be rounding noise.
+            is_weight = len(columns) == 1 and (are_known or self.source.titles is None)
+            return values[0] if is_weight else None
         elif are_known:
             if all(np.array_equal(column == 0, values[0] == 0) for column in values):
                 return values[0]

@@ -8,7 +8,7 @@ from numpy.typing import DTypeLike, NDArray
 
 from .. import _core
 from .._typing import Columns, Direction, MatrixLike, NodeList
-from .door import as_matrix, content, to_matrix
+from .door import as_precision, content, to_matrix
 from .matrices import Square
 from .nodes import some
 from .request import checked
@@ -87,9 +87,10 @@ class Precision(_Holder):
     __slots__ = ()
 
     def __init__(self, truth: MatrixLike) -> None:
-        square = as_matrix(truth, "truth")
+        square = as_precision(truth, "truth")
         if square.prepared is None:
             square = square.snapshot()
             prepared = _core.Prepared(square.cells, argument="truth", labels=square.nodes.labels)
-            square = square._replace(prepared=prepared)
+            nodes = square.nodes._replace(positional=not square.is_pattern)
+            square = square._replace(nodes=nodes, prepared=prepared)
         self._square = square

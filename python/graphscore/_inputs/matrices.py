@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._typing import Coding
+from . import tensors
 from .nodes import Labels, Nodes, Places, distinct_labels, rename
-from .tensors import as_numpy
 
 Cells: TypeAlias = NDArray[Any] | _core.Sparse
 
@@ -24,6 +24,8 @@ class Square(NamedTuple):
     # Set where its source leaves no doubt: it is then row to column, and no option overrides that.
     coding: Coding | None = None
     prepared: _core.Prepared | None = None
+    # Whether its ones only stand for the edges of a graph that had no weights.
+    is_pattern: bool = False
 
     def __graphscore__(self) -> "Square":
         return self
@@ -43,7 +45,10 @@ class Square(NamedTuple):
     def transposed(self) -> "Square":
         if isinstance(self.cells, np.ndarray):
             return Square(self.cells.T, self.nodes, self.dtype)
-        return from_entries(*_entries(self.cells, "columns", "rows"), self.nodes, "", self.dtype)
+        return self._with(_entries(self.cells, "columns", "rows"), self.nodes)
+
+    def _with(self, entries: tuple[Any, Any, Any], nodes: Nodes) -> "Square":
+        return from_entries(*entries, nodes, "the matrix", self.dtype, "coo", self.is_pattern)
 
     def moved(self, places: Places, labels: Labels) -> "Square":
         """The matrix among the nodes `labels`, with node k at `places[k]`."""
@@ -57,9 +62,7 @@ class Square(NamedTuple):
         else:
             order = np.argsort(places)
             return Square(self.cells[np.ix_(order, order)], Nodes(labels), self.dtype)
-        return from_entries(
-            places[rows], places[columns], values, Nodes(labels), "the matrix", self.dtype
-        )
+        return self._with((places[rows], places[columns], values), Nodes(labels))
 
     def renamed(self, wanted: Iterable[Hashable], argument: str) -> "Square":
         nodes, places = rename(self.nodes, wanted, argument)
@@ -76,7 +79,8 @@ class Square(NamedTuple):
     def __reduce__(self) -> tuple[Any, ...]:
         if isinstance(self.cells, np.ndarray):
             return Square, (self.cells, self.nodes, self.dtype)
-        return from_entries, (*_entries(self.cells), self.nodes, "matrix", self.dtype)
+        rest = self.nodes, "matrix", self.dtype, "coo", self.is_pattern
+        return from_entries, (*_entries(self.cells), *rest)
 
 
 def _entries(
@@ -101,6 +105,7 @@ def from_entries(
     argument: str,
     dtype: np.dtype[Any] = _FLOAT,
     layout: Any = "coo",
+    is_pattern: bool = False,
 ) -> Square:
     cells = _core.Sparse(
         size=len(nodes.labels),
@@ -108,10 +113,11 @@ def from_entries(
         major=np.require(rows, np.int64, ["C", "A"]),
         minor=np.require(columns, np.int64, ["C", "A"]),
         values=np.require(values, np.float64, ["C", "A"]),
+        is_single=dtype.kind == "f" and dtype.itemsize < 8,
         argument=argument,
         labels=nodes.labels,
     )
-    return Square(cells, nodes, dtype)
+    return Square(cells, nodes, dtype, is_pattern=is_pattern)
 
 
 def read(source: Any, argument: str) -> Square:
@@ -125,9 +131,14 @@ def read(source: Any, argument: str) -> Square:
             raise ValueError(f"{argument}{place} is masked; fill it first, as in .filled(0)")
     if hasattr(source, "tocoo"):
         return _from_sparse(source, argument)
+    if tensors.is_sparse(source):
+        nodes = Nodes(range(_square_size(tuple(source.shape), argument)))
+        rows, columns, values = tensors.entries(source)
+        check_numeric(values.dtype, argument)
+        return from_entries(rows, columns, values, nodes, argument, values.dtype)
     if not hasattr(source, "__array__"):
         raise TypeError(f"{argument} cannot be a {type(source).__name__}")
-    return unlabelled(as_numpy(source, argument), argument)
+    return unlabelled(tensors.as_numpy(source), argument)
 
 
 def _square_size(shape: tuple[int, ...], argument: str) -> int:
@@ -177,6 +188,6 @@ def _from_estimator(estimator: Any, argument: str) -> Square:
         precision = estimator.get_precision()
     matrix = read(precision, argument)
     names = getattr(estimator, "feature_names_in_", None)
-    return (
-        matrix if names is None else matrix._replace(nodes=Nodes(distinct_labels(names, argument)))
-    )
+    if names is None:
+        return matrix
+    return matrix._replace(nodes=Nodes(distinct_labels(names, argument), positional=True))

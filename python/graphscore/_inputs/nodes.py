@@ -27,6 +27,8 @@ class Nodes(NamedTuple):
     partial: bool = False
     # A file cannot tell 7 from "7", so its labels are matched as text.
     textual: bool = False
+    # A precision matrix keeps the order of the data's columns, as does an array beside it.
+    positional: bool = False
 
     @property
     def unlabelled(self) -> bool:
@@ -80,6 +82,7 @@ def match(
         return found._replace(labels=(first if found.first is None else second).labels)
     sizes = len(first.labels), len(second.labels)
     named = second if first.unlabelled else first
+    by_position |= named.positional
     if (first.unlabelled or second.unlabelled) and not named.partial:
         if sizes[0] != sizes[1] and (by_position or numbered(named).unlabelled):
             raise ValueError(

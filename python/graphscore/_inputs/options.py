@@ -32,13 +32,13 @@ def flag(option: str, given: object) -> bool:
     return bool(given)
 
 
-def threshold_for(threshold: float, dtype: np.dtype[Any]) -> float:
+def threshold_for(threshold: float, dtype: np.dtype[Any], option: str = "threshold") -> float:
     """The threshold as NumPy would round it to compare it with cells of `dtype`."""
     if type(threshold) is not float and not isinstance(threshold, Real):
-        raise TypeError(f"threshold must be a number, not {type(threshold).__name__}")
+        raise TypeError(f"{option} must be a number, not {type(threshold).__name__}")
     # A ranking's best threshold is -inf when calling every pair an edge scores best.
     if not (threshold >= 0 or threshold == -math.inf):
-        raise ValueError(f"threshold is {threshold}; it must be at least 0")
+        raise ValueError(f"{option} is {threshold}; it must be at least 0")
     if threshold and dtype.kind == "f" and dtype.itemsize < 8:
         with np.errstate(over="ignore"):
             return float(dtype.type(threshold))

@@ -6,14 +6,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
+from .._errors import Advice, refusal
 from .._typing import NodeList
-from .door import as_graph, as_matrix
+from .door import as_graph, as_matrix, as_precision
+from .edge_list import check_no_threshold
 from .edges import Labelled
-from .matrices import Cells
+from .matrices import Cells, Square
 from .nodes import Labels, distinct_labels, match
 from .options import threshold_for
 
 Native: TypeAlias = _core.Graph | NDArray[Any]
+# For the truth and for the estimate.
+Thresholds: TypeAlias = tuple[float | None, float | None]
+NO_THRESHOLDS = (None, None)
 NAMES = ("truth", "estimate")
 
 
@@ -49,23 +54,39 @@ class Job(NamedTuple):
 
     truth: Cells | _core.Prepared
     estimate: Cells
-    thresholds: tuple[float, float] | None
+    thresholds: Thresholds
     labels: Labels | None
 
 
 def matrix_pair(
-    truth: Any, estimate: Any, threshold: float | None, names: tuple[str, str] = NAMES
+    truth: Any,
+    estimate: Any,
+    thresholds: Thresholds = NO_THRESHOLDS,
+    nodes: NodeList = None,
+    names: tuple[str, str] = NAMES,
+    needs_cells: bool = True,
 ) -> Job:
-    if type(truth) is np.ndarray is type(estimate) and threshold is None:
-        return Job(truth, estimate, None, None)
-    first, second = as_matrix(truth, names[0]), as_matrix(estimate, names[1])
-    labels, first_places, second_places = match(first.nodes, second.nodes, names, by_position=True)
-    first = first.moved(first_places, labels)
-    return Job(
-        first.prepared or first.cells,
-        second.moved(second_places, labels).cells,
-        None
-        if threshold is None
-        else (threshold_for(threshold, first.dtype), threshold_for(threshold, second.dtype)),
-        labels,
-    )
+    """Either may be a graph, unless the measures `needs_cells`."""
+    is_bare = type(truth) is np.ndarray is type(estimate)
+    if is_bare and nodes is None and thresholds == NO_THRESHOLDS:
+        return Job(truth, estimate, thresholds, None)
+    named = None if nodes is None else distinct_labels(nodes, "nodes")
+    first, second = as_precision(truth, names[0], named), as_precision(estimate, names[1], named)
+    for matrix, name, threshold in zip((first, second), names, thresholds, strict=True):
+        if matrix.is_pattern:
+            check_no_threshold(threshold, name)
+            if needs_cells:
+                raise refusal(
+                    f"{name} is a graph with no weights, so only its edges can be compared",
+                    Advice("measures", ("edges",), "to compare those"),
+                )
+    # The order of a graph's nodes says nothing of the other's rows.
+    by_position = not (first.is_pattern or second.is_pattern)
+    labels, *places = match(first.nodes, second.nodes, names, by_position=by_position)
+    first, second = first.moved(places[0], labels), second.moved(places[1], labels)
+    cuts = _cut(thresholds[0], first, "truth_threshold"), _cut(thresholds[1], second, "threshold")
+    return Job(first.prepared or first.cells, second.cells, cuts, labels)
+
+
+def _cut(threshold: float | None, matrix: Square, option: str) -> float | None:
+    return None if threshold is None else threshold_for(threshold, matrix.dtype, option)

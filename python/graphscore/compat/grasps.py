@@ -74,13 +74,13 @@ def performance(
 
 
 def _performance(Omega: MatrixLike, hatOmega: MatrixLike) -> Performance:
-    truth, estimate, _, labels = matrix_pair(Omega, hatOmega, None, _NAMES)
+    truth, estimate, thresholds, labels = matrix_pair(Omega, hatOmega, names=_NAMES)
     found = _core.compare_precision(
         truth,
         estimate,
         names=_NAMES,
         measures=_MEASURES,
-        thresholds=None,
+        thresholds=thresholds,
         upper=True,
         labels=labels,
     )

@@ -58,6 +58,24 @@ impl Bits {
         self.words[index / 64] |= 1 << (index % 64);
     }
 
+    /// Clears the set cells that are not `kept`, and returns how many those were.
+    pub fn retain(&mut self, kept: impl Fn(usize, usize) -> bool) -> usize {
+        let (size, by_column, mut cleared) = (self.size, self.by_column, 0);
+        for (at, word) in self.words.iter_mut().enumerate().filter(|(_, word)| **word != 0) {
+            let (first_line, first_place) = (64 * at / size, 64 * at % size);
+            for bit in set_bits(*word) {
+                let (mut line, mut place) = (first_line, first_place + bit);
+                while place >= size {
+                    (line, place) = (line + 1, place - size);
+                }
+                let is_kept = if by_column { kept(place, line) } else { kept(line, place) };
+                *word &= !(u64::from(!is_kept) << bit);
+                cleared += usize::from(!is_kept);
+            }
+        }
+        cleared
+    }
+
     /// The nodes whose cell on the diagonal is set.
     #[inline]
     pub fn diagonal(&self) -> Vec<u32> {

@@ -3,27 +3,21 @@
 //! A dense matrix is all tail and a band nearly all head, so one factor serves every input. U = Lᵀ
 //! when A is symmetric. A is positive definite when its symmetric part is, to working precision.
 
-mod determinant;
 mod head;
 mod inverse;
 mod plan;
 mod tail;
 
-pub use determinant::Determinant;
 pub use inverse::Inverse;
 pub use plan::Plan;
 
-use super::lanczos::scattered;
+use super::determinant::Determinant;
 use super::linalg::Square;
 use super::operand::{Cells, Operand};
+use super::probe::scattered;
 use crate::error::Result;
-use crate::matrix::Sparse;
 use crate::runtime::simd::Unit;
 use head::Head;
-
-/// Cells and their mirrors that agree to this share of their diagonal cells' geometric mean differ
-/// by no more than the factorisation's own rounding.
-const ROUNDING: f64 = 4e-15;
 
 /// A factor, or the row at which the matrix failed to be positive definite, if there is one.
 pub type Factored = std::result::Result<Factor, Option<usize>>;
@@ -52,7 +46,7 @@ impl Factor {
                     let sides = sides.expect("a matrix that is not dense is sparse");
                     (
                         Head::eliminate(sides, &plan, symmetrise, &mut tail)?,
-                        is_nearly_symmetric(sides, &roots)?,
+                        operand.is_nearly_symmetric(&roots)?,
                     )
                 }
             };
@@ -65,28 +59,40 @@ impl Factor {
                 return failure(plan.head + row);
             }
             let pivots = head.pivots.iter().copied().chain(tail.diagonal());
-            let determinant = Determinant::new(
-                pivots,
-                plan.nodes.iter().map(|&node| roots[node as usize]),
-                symmetric,
-            );
+            let mut determinant = Determinant { symmetric, ..Determinant::ONE };
+            pivots
+                .zip(&plan.nodes)
+                .for_each(|(pivot, &node)| determinant.include(pivot, roots[node as usize]));
             Ok(Ok(Self { places: plan.places.clone(), determinant, head, tail }))
         };
-        match attempt(true)? {
-            Ok(factor) if factor.is_singular(&roots) => Ok(Err(None)),
-            Ok(factor) if !factor.determinant.symmetric => {
-                drop(factor);
-                attempt(false)
-            }
-            factored => Ok(factored),
+        let mut factor = match attempt(true)? {
+            Ok(factor) => factor,
+            failure => return Ok(failure),
+        };
+        let Some(sensitivity) = factor.probe(&roots, operand.singular_below()) else {
+            return Ok(Err(None));
+        };
+        if !factor.determinant.symmetric {
+            drop(factor);
+            factor = match attempt(false)? {
+                Ok(factor) => factor,
+                // The symmetric part is definite, so only rounding can have done this.
+                Err(_) => match attempt(true)? {
+                    Ok(factor) => Self { determinant: factor.determinant.spoilt(), ..factor },
+                    failure => return Ok(failure),
+                },
+            };
         }
+        factor.determinant.sensitivity = factor.determinant.sensitivity.max(sensitivity);
+        Ok(Ok(factor))
     }
 
-    /// Rounding can leave every pivot of a singular matrix well above zero. Inverse iteration on
-    /// the matrix scaled to a unit diagonal finds the tiny eigenvalue that they hide.
-    fn is_singular(&self, roots: &[f64]) -> bool {
+    /// About the trace of the inverse, scaled to a unit diagonal; `None` if an eigenvalue is below
+    /// `least`. Rounding can leave every pivot of a singular matrix well above zero, but inverse
+    /// iteration finds the tiny eigenvalue that they hide.
+    fn probe(&self, roots: &[f64], least: f64) -> Option<f64> {
         let size = roots.len();
-        let mut vector: Vec<_> = (0..size).map(scattered).collect();
+        let mut vector: Vec<_> = (0..size as u64).map(scattered).collect();
         let mut block = vec![[0.0]; size];
         let mut length = (size as f64).sqrt();
         let mut grow = || {
@@ -99,8 +105,23 @@ impl Factor {
             length = vector.iter().map(|entry| entry * entry).sum::<f64>().sqrt();
             length
         };
-        let limit = 1.0 / (4.0 * f64::EPSILON * (size as f64).sqrt());
-        size > 0 && !(0.0..1e5).contains(&grow()) && !(0.0..limit).contains(&grow())
+        let first = grow();
+        if (0.0..1e3).contains(&first) {
+            return Some(first * (size as f64).sqrt());
+        }
+        let last = grow().max(grow());
+        (0.0..1.0 / least).contains(&last).then_some(last.max(first * (size as f64).sqrt()))
+    }
+
+    /// The dense factor, if that is all there is.
+    pub fn whole(&self) -> Option<&Square> {
+        let is_in_order = self.places.iter().copied().eq(0..self.places.len() as u32);
+        (self.head.pivots.is_empty() && is_in_order && self.determinant.symmetric)
+            .then_some(&self.tail)
+    }
+
+    pub fn into_tail(self) -> Square {
+        self.tail
     }
 
     /// Replaces `block`, whose rows are in the factor's order, by A⁻¹ times it.
@@ -129,20 +150,6 @@ impl Factor {
             head_and_product + tail / 3.0 * plan::solve_cost(0.0, tail) + 0.6 * size * size;
         self.determinant.symmetric && inverse < self.solve_cost()
     }
-}
-
-/// Of a symmetric matrix, by whether its factorisation runs to the end.
-pub fn is_positive_definite(matrix: &Sparse, plan: &Plan) -> Result<bool> {
-    let mut tail = Square::zeros(matrix.size() - plan.head, true)?;
-    Ok(Head::eliminate([matrix; 2], plan, true, &mut tail)?.is_ok() && tail.factor()?.is_none())
-}
-
-fn is_nearly_symmetric([rows, columns]: [&Sparse; 2], roots: &[f64]) -> Result<bool> {
-    let is_rounding = |(row, column, gap): (usize, usize, f64)| {
-        gap.abs() <= ROUNDING * roots[row] * roots[column]
-    };
-    Ok(std::ptr::eq(rows, columns)
-        || rows.combine(columns, |cell, mirror| cell - mirror)?.cells().all(is_rounding))
 }
 
 /// The sum of `value · block[row]` over the entries: the inner loop of every sparse product.
@@ -199,7 +206,7 @@ mod tests {
 
     fn assert_solves(matrix: &Array2<f64>) {
         let (factor, size) = (factor(matrix).unwrap(), matrix.nrows());
-        let wanted = ndarray::Array1::from_shape_fn(size, scattered);
+        let wanted = ndarray::Array1::from_shape_fn(size, |at| scattered(at as u64));
         let mut block = vec![[0.0]; size];
         for (row, &place) in matrix.rows().into_iter().zip(&factor.places) {
             block[place as usize] = [(&row * &wanted).sum()];

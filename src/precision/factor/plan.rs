@@ -24,6 +24,8 @@ pub struct Plan {
     pub(super) parents: Vec<u32>,
     pub(super) counts: Vec<u32>,
     pub cost: f64,
+    /// Of a wholly sparse factorisation.
+    pub flops: f64,
 }
 
 impl Plan {
@@ -41,6 +43,7 @@ impl Plan {
             parents: Vec::new(),
             counts: Vec::new(),
             cost,
+            flops: (operand.size() as f64).powi(3) / 3.0,
         })
     }
 
@@ -49,16 +52,17 @@ impl Plan {
         self.nodes.len() - self.head > 1000
     }
 
-    pub fn for_sparse([rows, columns]: [&Sparse; 2], solves: usize) -> Result<Self> {
+    fn for_sparse([rows, columns]: [&Sparse; 2], solves: usize) -> Result<Self> {
         let size = rows.size();
-        let (order, fill) = linalg::fill_reducing_order(&rows.rows)?;
+        let linalg::Order { nodes: order, fill, flops } =
+            linalg::fill_reducing_order(rows.rows.map(|entry| entry.0)?)?;
         memory::require((16.0 * fill) as usize + 64 * size, "the factorisation")?;
         check_limit(
             || "the number of entries in the factorisation".into(),
             fill as usize,
             MAX_EDGES,
         )?;
-        let ranks = inverse(&order);
+        let ranks = linalg::inverted(&order);
         let mut lower = Lists::with_capacity(size, rows.count())?;
         for (rank, &node) in (0..).zip(&order) {
             for side in
@@ -95,7 +99,7 @@ impl Plan {
         }
         // Within the head, the first order keeps related columns together.
         sorted[..head].sort_unstable();
-        let place_of_rank = inverse(&sorted);
+        let place_of_rank = linalg::inverted(&sorted);
         let nodes: Vec<_> = sorted.iter().map(|&rank| order[rank as usize]).collect();
         let parent_of = |&rank: &u32| {
             usize::try_from(parents[rank as usize]).map_or(u32::MAX, |parent| place_of_rank[parent])
@@ -104,12 +108,13 @@ impl Plan {
         let entries: usize = counts.iter().map(|&count| count as usize).sum();
         memory::require(48 * entries + 8 * (size - head).pow(2), "the factorisation")?;
         Ok(Self {
-            places: inverse(&nodes),
+            places: linalg::inverted(&nodes),
             nodes,
             head,
             parents: sorted[..head].iter().map(parent_of).collect(),
             counts,
             cost,
+            flops,
         })
     }
 }
@@ -117,10 +122,4 @@ impl Plan {
 fn tail_cost(tail: usize, columns: usize) -> f64 {
     let tail = tail as f64;
     tail * tail * (1.0 + tail / 3.0 * DENSE_FLOP) + columns as f64 * solve_cost(0.0, tail)
-}
-
-fn inverse(permutation: &[u32]) -> Vec<u32> {
-    let mut inverse = vec![0; permutation.len()];
-    (0..).zip(permutation).for_each(|(index, &item)| inverse[item as usize] = index);
-    inverse
 }

@@ -1,9 +1,9 @@
 //! Loading a dense matrix, which is all tail, for factoring.
 
-use super::ROUNDING;
 use crate::error::Result;
 use crate::matrix::Dense;
 use crate::precision::linalg::Square;
+use crate::precision::operand::ROUNDING;
 use crate::runtime::{parallel, simd};
 
 const TILE: usize = 64;

@@ -1,0 +1,43 @@
+//! Both losses by dense factors with row pivoting, where the skew part of T or E calls for it.
+
+use super::Losses;
+use crate::error::Result;
+use crate::precision::difference::power_of_two_below;
+use crate::precision::linalg::{Square, pivoted_solve};
+use crate::precision::operand::Operand;
+use crate::precision::sweep::near_identity;
+
+/// `is_definite` says that of the estimate.
+pub fn losses([truth, estimate]: [&Operand; 2], is_definite: bool) -> Result<Losses> {
+    let size = truth.size();
+    let scales =
+        Vec::from_iter(truth.diagonal.iter().map(|cell| 1.0 / power_of_two_below(cell.sqrt())));
+    let scaled = |cell: &dyn Fn(usize, usize) -> f64| {
+        let mut matrix = Square::zeros(size, false)?;
+        for (column, row) in (0..size).flat_map(|column| (0..size).map(move |row| (column, row))) {
+            *matrix.at(row, column) = cell(row, column) * scales[row] * scales[column];
+        }
+        Ok(matrix)
+    };
+    let (real, estimated) = (truth.matrix(), estimate.matrix());
+    let difference = scaled(&|row, column| estimated.get(row, column) - real.get(row, column))?;
+    let (logarithm, product) =
+        pivoted_solve(scaled(&|row, column| real.get(row, column))?, Some(difference))?;
+    let mut product = product.expect("it was passed in");
+    let view = product.view();
+    let squares = |column: usize| {
+        (0..size)
+            .map(|row| (view[(row, column)] * scales[row] / scales[column]).powi(2))
+            .sum::<f64>()
+    };
+    let quadratic = (0..size).map(squares).sum();
+    let kl = if !is_definite {
+        None
+    } else if view.norm_l2() < 0.5 {
+        near_identity(product.view_mut(), size, false)?.map(|(kl, _)| kl)
+    } else {
+        let estimated = pivoted_solve(scaled(&|row, column| estimated.get(row, column))?, None)?.0;
+        Some(product.diagonal().sum::<f64>() - (estimated - logarithm))
+    };
+    Ok(Losses { kl, quadratic })
+}
