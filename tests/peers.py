@@ -41,17 +41,3 @@ def causal_learn_graph(graph):
     )
     result.graph = graph.to_adjacency(coding="causal_learn").astype(int)
     return result
-
-
-@cache
-def castle_algorithms():
-    """gCastle's learners, less those that need torch."""
-    load("castle"), load("sklearn.gaussian_process"), load("sklearn.decomposition")
-    needs_torch = ["torch", "castle.backend.pytorch", "castle.algorithms.gradient.notears.torch"]
-    absent = [] if importlib.util.find_spec("torch") else needs_torch
-    sys.modules.update({name: mock.MagicMock(__all__=[]) for name in absent})
-    try:
-        return load("castle.algorithms")
-    finally:
-        for name in absent:
-            del sys.modules[name]

@@ -46,6 +46,10 @@ class _Sparse(Protocol):
     def tocoo(self) -> Any: ...
 
 
+class _JaxSparse(Protocol):
+    def todense(self) -> Any: ...
+
+
 class _Learner(Protocol):
     def fit(self, *arguments: Any, **options: Any) -> Any: ...
 
@@ -78,6 +82,10 @@ class _Pywhy(Protocol):
     def get_graphs(self) -> Any: ...
 
 
+class _PgmpySem(Protocol):
+    err_graph: Any
+
+
 class _Rows(Protocol):
     """A list, a tuple or a set. A string is left out, as it looks only for strings in itself."""
 
@@ -85,9 +93,9 @@ class _Rows(Protocol):
     def __iter__(self) -> Iterator[Iterable[Any]]: ...
 
 
-MatrixLike: TypeAlias = (
-    _Own | _Array | _Sparse | _Rows | _Learner | _CastleLearner | _Networkx | _Igraph | _Rustworkx
-)
+_Arrays: TypeAlias = _Array | _Sparse | _JaxSparse
+_Graphs: TypeAlias = _Networkx | _Igraph | _Rustworkx | _Pywhy
+MatrixLike: TypeAlias = _Own | _Arrays | _Rows | _Learner | _CastleLearner | _Graphs
 GraphLike: TypeAlias = (
-    MatrixLike | _Pywhy | _CausalLearnGraph | _CausalLearnResult | Mapping[str, Any]
+    MatrixLike | _CausalLearnGraph | _CausalLearnResult | _PgmpySem | Mapping[str, Any]
 )

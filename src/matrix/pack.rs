@@ -28,11 +28,44 @@ pub struct Packed {
 #[derive(Clone, Copy, Default)]
 struct Seen {
     count: usize,
-    /// The bits of the largest magnitude, and the complement of one less than those of the least.
-    extremes: [u64; 2],
+    range: Range,
+    /// Whether some cells that `range` leaves out count as 1.
+    has_ones: bool,
     not_binary: bool,
     /// The stored index of the first cell that is not finite.
     not_finite: Option<usize>,
+}
+
+/// The least and the largest of some magnitudes.
+#[derive(Clone, Copy)]
+struct Range([f64; 2]);
+
+impl Default for Range {
+    fn default() -> Self {
+        Self([f64::INFINITY, 0.0])
+    }
+}
+
+impl Range {
+    #[inline(always)]
+    fn with(self, Self([least, most]): Self) -> Self {
+        let [low, high] = self.0;
+        Self([if least < low { least } else { low }, if most > high { most } else { high }])
+    }
+
+    /// Takes in the `nonzero` cells, up to the first that is not finite, whose place it returns.
+    #[inline(always)]
+    fn include<T: Number>(&mut self, unit: Unit, block: &[T; 64], nonzero: u64) -> Option<usize> {
+        // After the first few blocks, hardly any cell is outside.
+        let [least, most] = self.0;
+        let inside =
+            unit.mask(block, |cell| (cell.value().abs() >= least) & (cell.value().abs() <= most));
+        simd::set_bits(nonzero & !inside).find(|&at| {
+            let size = block[at].value().abs();
+            *self = self.with(Self([size; 2]));
+            !size.is_finite()
+        })
+    }
 }
 
 impl Dense<'_> {
@@ -58,7 +91,8 @@ impl Dense<'_> {
             let (row, column) = if by_column { (place, line) } else { (line, place) };
             return Err(Fault::NotFinite((row, column, self.get(row, column))).of(argument));
         }
-        let range = [(!seen.extremes[1]).wrapping_add(1), seen.extremes[0]].map(f64::from_bits);
+        let Range(range) =
+            if seen.has_ones { seen.range.with(Range([1.0; 2])) } else { seen.range };
         Ok(Packed { bits, count: seen.count, binary: !seen.not_binary, range })
     }
 }
@@ -67,7 +101,8 @@ impl Seen {
     fn then(self, later: Self) -> Self {
         Self {
             count: self.count + later.count,
-            extremes: [0, 1].map(|at| self.extremes[at].max(later.extremes[at])),
+            range: self.range.with(later.range),
+            has_ones: self.has_ones || later.has_ones,
             not_binary: self.not_binary || later.not_binary,
             not_finite: self.not_finite.or(later.not_finite),
         }
@@ -137,22 +172,15 @@ fn pack_block<T: Number>(
     seen: &mut Seen,
 ) -> u64 {
     let nonzero = unit.mask(block, T::is_nonzero);
-    if nonzero != 0 {
-        // Once a cell is neither 0 nor 1, there is no need to look for another.
-        let is_binary = !seen.not_binary && nonzero == unit.mask(block, T::is_one);
-        seen.not_binary |= !is_binary;
-        let bits = |cell: &T| cell.value().abs().to_bits();
-        let extremes = if is_binary || !T::IS_FLOAT {
-            [1_f64.to_bits(), !(1_f64.to_bits() - 1)]
-        } else {
-            let least =
-                block.iter().map(|cell| bits(cell).wrapping_sub(1)).fold(u64::MAX, u64::min);
-            [block.iter().map(bits).fold(0, u64::max), !least]
-        };
-        seen.extremes = [0, 1].map(|at| seen.extremes[at].max(extremes[at]));
-        if extremes[0] >= f64::INFINITY.to_bits() && seen.not_finite.is_none() {
-            seen.not_finite =
-                block.iter().position(|cell| !cell.value().is_finite()).map(|at| first + at);
+    // Once a cell is neither 0 nor 1, there is no need to look for another.
+    if nonzero != 0 && !seen.not_binary && nonzero == unit.mask(block, T::is_one) {
+        seen.has_ones = true;
+    } else if nonzero != 0 {
+        seen.not_binary = true;
+        if !T::IS_FLOAT {
+            seen.has_ones = true;
+        } else if let Some(at) = seen.range.include(unit, block, nonzero) {
+            seen.not_finite.get_or_insert(first + at);
         }
     }
     if threshold == 0.0 { nonzero } else { unit.mask(block, |cell| cell.value().abs() > threshold) }

@@ -49,6 +49,8 @@ class Rows:
                 "estimates must be a 3-D array, an iterable or a dict of estimates, "
                 f"not one {type(estimates).__name__}"
             )
+        if hasattr(estimates, "tocoo"):
+            raise TypeError("estimates is one sparse array; pass a list of sparse matrices")
         self.labels: tuple[Hashable, ...] | None = None
         if isinstance(estimates, Mapping):
             self.labels, estimates = tuple(estimates), list(estimates.values())

@@ -10,7 +10,7 @@ from .._errors import Advice, refusal
 from . import words
 
 # Two nodes, a weight and one more.
-_WIDEST_UNNAMED = 4
+WIDEST_UNNAMED = 4
 
 
 def which_is_it() -> Exception:
@@ -48,13 +48,13 @@ def are_edges(cells: NDArray[Any], titles: Sequence[Hashable] | None, fits: bool
     rest = [words.role(title) for at, title in enumerate(titles or ()) if at not in ends]
     is_named = bool(found) and (not found[0].made_up or "weight" in rest)
     if width < 2 or not _are_nodes(cells[:, list(ends)]):
-        return is_named and (not fits or height < width <= _WIDEST_UNNAMED)
+        return is_named and (not fits or height < width <= WIDEST_UNNAMED)
     if not fits:
         is_data = height > 4 and not (cells[:, list(ends)] > 1).any() and not np.isnan(cells).any()
-        return is_named or (width <= _WIDEST_UNNAMED and not is_data)
+        return is_named or (width <= WIDEST_UNNAMED and not is_data)
     side = min(height, width)
     inner, is_plain = cells[-side:, -side:], is_named and None not in rest
-    if not (could_be_edges(cells, ends) and (is_named or width <= _WIDEST_UNNAMED)):
+    if not (could_be_edges(cells, ends) and (is_named or width <= WIDEST_UNNAMED)):
         if is_plain and height == width and is_usual_matrix(inner):
             raise which_is_it()
         return is_plain or (is_named and not is_usual_matrix(inner))

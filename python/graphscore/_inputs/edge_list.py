@@ -78,7 +78,8 @@ class EdgeList(NamedTuple):
             back = np.isin(marks, [MARKS[mark] for mark in ("<--", "---", "<=>")])
             if not (back | np.isin(marks, [BARE, MARKS["-->"]])).all():
                 raise ValueError(
-                    f"{argument} has marks other than --> and ---, which numbers cannot hold"
+                    f"{argument} has marks other than --> and ---, which numbers cannot hold; "
+                    "pass a matrix of the scores alone"
                 )
             forth = marks != MARKS["<--"]
             rows, columns = np.r_[rows[forth], columns[back]], np.r_[columns[forth], rows[back]]

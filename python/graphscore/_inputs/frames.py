@@ -116,7 +116,7 @@ def read(frame: Any, argument: str, request: Request) -> Square | EdgeList:
     )
     format = request.format or ("edges" if request.columns else "matrix" if is_framed else None)
     if index is not None and (format == "matrix" or not (format or _may_be_edges(frame, titles))):
-        return _from_pandas(frame, titles, index, argument, request)
+        return _from_pandas(frame, titles, rows, argument, request)
     arrays = [np.asarray(column) for column in _columns(frame, titles)]
     is_text = [array.dtype.kind not in "biuf" for array in arrays]
     has_names = is_text[:1] == [True] and not any(is_text[1:])
@@ -130,7 +130,7 @@ def read(frame: Any, argument: str, request: Request) -> Square | EdgeList:
         is_unnamed = titles == [*range(len(titles))]
         return edge_table.read(Columns(None if is_unnamed else titles, arrays, argument), request)
     if index is not None and not (has_names and format):
-        return _from_pandas(frame, titles, index, argument, request)
+        return _from_pandas(frame, titles, rows, argument, request)
     names = distinct_labels(arrays.pop(0), argument) if has_names else None
     values = np.column_stack(arrays) if arrays else np.zeros((0, 0))
     return _matrix(values, names, distinct_labels(titles[has_names:], argument), argument, request)
@@ -162,9 +162,10 @@ def _are_edges(arrays: list[NDArray[Any]], titles: list[Any], is_text: list[bool
 
 
 def _from_pandas(
-    frame: Any, titles: list[Any], index: Any, argument: str, request: Request
+    frame: Any, titles: list[Any], listed: list[Any] | None, argument: str, request: Request
 ) -> Square | EdgeList:
-    values = frame.to_numpy()
+    """`listed` is the index, if it has been listed already."""
+    values, index = frame.to_numpy(), frame.index
     if values.dtype.kind == "O":
         for column, dtype in zip(titles, frame.dtypes, strict=True):
             if getattr(dtype, "kind", "O") not in "biuf":
@@ -174,7 +175,8 @@ def _from_pandas(
                 )
         values = frame.to_numpy(np.float64, na_value=np.nan)
     is_default = type(index).__name__ == "RangeIndex" and index.name is None and index.start == 0
-    rows = None if is_default and len(index) != len(titles) else distinct_labels(index, argument)
+    is_numbered = is_default and len(index) != len(titles)
+    rows = None if is_numbered else distinct_labels(listed or index, argument)
     # crosstab and pivot name both axes.
     may_count = index.name is None or frame.columns.name is None
     return _matrix(values, rows, distinct_labels(titles, argument), argument, request, may_count)

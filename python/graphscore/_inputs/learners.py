@@ -1,53 +1,115 @@
 """Fitted learners. Each is read by its class, whose layout was checked in its source."""
 
-from typing import Any
+from collections.abc import Collection
+from functools import lru_cache
+from typing import Any, NamedTuple, NoReturn
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import frames
 from .edge_list import EdgeList
-from .edges import MARKS
+from .edges import BARE, MARKS
 from .matrices import Square, unlabelled
+from .nodes import Nodes, distinct_labels
 from .request import Request
 
-_COLUMN_TO_ROW = {
-    *("DirectLiNGAM", "ICALiNGAM", "HighDimDirectLiNGAM", "GroupDirectLiNGAM", "GroupLiNGAM"),
-    *("mLiNGAM", "ABICLiNGAM", "RESIT", "RCD", "BottomUpParceLiNGAM", "CAMUV", "MultiGroupCAMUV"),
+
+class _Layout(NamedTuple):
+    """Of a lingam model's matrix."""
+
+    is_column_to_row: bool = True
+    has_weights: bool = True
+    # Whether NaN in both cells of a pair stands for a hidden common cause.
+    has_confounders: bool = False
+    has_groups: bool = False
+
+
+_LINGAM = {
+    "DirectLiNGAM": _Layout(),
+    "ICALiNGAM": _Layout(),
+    "HighDimDirectLiNGAM": _Layout(),
+    "GroupDirectLiNGAM": _Layout(),
+    "mLiNGAM": _Layout(),
+    "RESIT": _Layout(has_weights=False),
+    "RCD": _Layout(has_confounders=True),
+    "BottomUpParceLiNGAM": _Layout(has_confounders=True),
+    "GroupLiNGAM": _Layout(has_confounders=True),
+    "ABICLiNGAM": _Layout(has_confounders=True),
+    "CAMUV": _Layout(has_weights=False, has_confounders=True),
+    "MultiGroupCAMUV": _Layout(has_weights=False, has_confounders=True),
+    "MultiGroupDirectLiNGAM": _Layout(has_groups=True),
+    "MultiGroupRCD": _Layout(has_confounders=True, has_groups=True),
+    "MultiGroupRESIT": _Layout(has_weights=False, has_groups=True),
+    "LiM": _Layout(is_column_to_row=False),
+    "LiNA": _Layout(is_column_to_row=False),
+    "MDLiNA": _Layout(is_column_to_row=False),
 }
-_ROW_TO_COLUMN = {"LiM", "LiNA", "MDLiNA"}
-_ONE_OF = 'Graph.from_adjacency(model.adjacency_matrices_{}, direction="column_to_row")'
-# What each holds, and how to score some of it.
-_SEVERAL = {
-    "VARLiNGAM": ("a graph for each lag", _ONE_OF.format("[0]") + " is that of lag 0"),
-    "VARMALiNGAM": ("a graph for each lag", _ONE_OF.format("[0][0]") + " is that of lag 0"),
+
+# The attribute that holds each learner's weights, if it keeps any.
+_CASTLE: dict[str, str | None] = {
+    **dict.fromkeys(("PC", "GES", "ANMNonlinear", "PNL", "TTPM")),
+    **dict.fromkeys(("RL", "CORL", "DAG_GNN", "GraNDAG")),
+    **dict.fromkeys(("DirectLiNGAM", "ICALiNGAM", "GOLEM", "GAE"), "weight_causal_matrix"),
+    **dict.fromkeys(("Notears", "NotearsLowRank", "NotearsNonlinear"), "weight_causal_matrix"),
+    "MCSL": "causal_matrix_weight",
+}
+_CAUSAL_LEARN = ("CausalGraph", "GeneralGraph", "Dag")
+_PGMPY = ("PC", "GES", "HillClimbSearch", "ExpertInLoop")
+
+
+def _one_of(index: str) -> str:
+    matrix = f"model.adjacency_matrices_{index}"
+    return f"Graph.from_adjacency({matrix}, direction='column_to_row', mutual='two_cycle')"
+
+
+_LAGS, _TIMES = "a graph for each lag; for lag k", "a graph for each time t and lag k; for one"
+_GROUPS = "groups whose graphs or weights differ; for group k"
+_SAMPLES = "a graph for each sample; for each arc's share of them"
+_COLUMNS_OF_LAG = "[t][:, k * d : (k + 1) * d]"
+
+# The classes that hold no single graph: what each holds, and what to pass instead.
+_REFUSED = {
+    "VARLiNGAM": (_LAGS, _one_of("[k]")),
+    "VARMALiNGAM": (_LAGS, _one_of("[0][k]")),
+    "LongitudinalLiNGAM": (_TIMES, _one_of("[t][k]")),
+    "LongitudinalRESIT": (f"{_TIMES}, with d variables", _one_of(_COLUMNS_OF_LAG)),
+    "MultiGroupDirectLiNGAM": (_GROUPS, _one_of("[k]")),
+    "MultiGroupRESIT": (_GROUPS, _one_of("[k]")),
+    "MultiGroupRCD": (
+        f"{_GROUPS}, without its confounded pairs",
+        "np.nan_to_num(model.adjacency_matrices_[k]).T",
+    ),
     **dict.fromkeys(
-        ("MultiGroupDirectLiNGAM", "MultiGroupRCD", "MultiGroupRESIT"),
-        ("a graph for each group", _ONE_OF.format("[0]") + " is the first"),
+        ("BootstrapResult", "ABICBootstrapResult"), (_SAMPLES, "model.get_probabilities().T")
     ),
-    "LongitudinalLiNGAM": (
-        "a graph for each time and lag",
-        _ONE_OF.format("[1][0]") + " is that of time 1 and lag 0",
+    **dict.fromkeys(
+        ("VARBootstrapResult", "VARMABootstrapResult", "TimeseriesBootstrapResult"),
+        (f"{_SAMPLES} at lag k", "model.get_probabilities()[k].T"),
     ),
-    "BootstrapResult": (
-        "a graph for each sample",
-        "np.transpose(model.adjacency_matrices_, (0, 2, 1)) suits compare_graphs_many, and "
-        "model.get_probabilities().T suits compare_ranking",
+    "LongitudinalBootstrapResult": (
+        f"{_SAMPLES} at time t and lag k",
+        "model.get_probabilities()[t][k].T",
+    ),
+    "LongitudinalRESITBootstrapResult": (
+        f"{_SAMPLES} at time t and lag k, with d variables",
+        f"model.get_probabilities(){_COLUMNS_OF_LAG}.T",
+    ),
+    **dict.fromkeys(
+        ("DagmaLinear", "DagmaNonlinear"),
+        ("an optimiser; for its graph", "the matrix that its fit() returns"),
+    ),
+    "SEMAlg": ("a model's parameters; for its graph", "model.to_SEMGraph()"),
+    **dict.fromkeys(
+        (
+            *("TimeSeriesGraph", "TimeSeriesDiGraph", "TimeSeriesMixedEdgeGraph"),
+            *("StationaryTimeSeriesGraph", "StationaryTimeSeriesDiGraph"),
+            *("StationaryTimeSeriesCPDAG", "StationaryTimeSeriesPAG"),
+            "StationaryTimeSeriesMixedEdgeGraph",
+        ),
+        ("edges at several lags; for some of them", "a list of (a, mark, b)"),
     ),
 }
-_CASTLE = {
-    *("PC", "GES", "DirectLiNGAM", "ICALiNGAM", "ANMNonlinear", "PNL", "TTPM", "RL", "CORL"),
-    *(
-        "Notears",
-        "NotearsLowRank",
-        "NotearsNonlinear",
-        "GOLEM",
-        "GAE",
-        "MCSL",
-        "DAG_GNN",
-        "GraNDAG",
-    ),
-}
-PGMPY = {"PC", "GES", "HillClimbSearch", "ExpertInLoop"}
 
 
 def package_of(kind: type) -> str:
@@ -56,19 +118,36 @@ def package_of(kind: type) -> str:
     return "lingam" if path[0] == "causallearn" and "lingam" in path else path[0]
 
 
+@lru_cache(maxsize=256)
+def _nearest_name(kind: type, package: str) -> str:
+    """The class's name or, for a user's subclass, that of its nearest base from the package."""
+    return next((base.__name__ for base in kind.__mro__ if package_of(base) == package), "")
+
+
 def class_in(package: str, source: Any) -> str:
-    """The name of its class or, for a user's subclass, of the nearest one from the package."""
-    return next(kind.__name__ for kind in type(source).__mro__ if package_of(kind) == package)
+    kind: type = type(source)
+    return _nearest_name(kind, package)
 
 
-def unknown(source: Any, argument: str) -> TypeError:
-    return TypeError(
-        f"{argument} is a {type(source).__name__}, whose layout is not known; pass its matrix, as "
-        "in Graph.from_adjacency(matrix, direction=...)"
+def known_class(package: str, source: Any, known: Collection[str], argument: str) -> str:
+    name = class_in(package, source)
+    if name not in known:
+        refuse(source, argument, name)
+    return name
+
+
+def refuse(source: Any, argument: str, name: str = "") -> NoReturn:
+    """`name` is that of its class in a known package."""
+    subject = f"{argument} is a {type(source).__name__}"
+    if name in _REFUSED:
+        raise ValueError("{}, which holds {}, pass {}".format(subject, *_REFUSED[name]))
+    raise TypeError(
+        f"{subject}, whose layout is not known; pass its edges, or its matrix as in "
+        "Graph.from_adjacency(matrix, direction=...)"
     )
 
 
-def fitted(learner: Any, attribute: str, argument: str) -> Any:
+def _fitted(learner: Any, attribute: str, argument: str) -> Any:
     result = getattr(learner, attribute, None)
     if result is None:
         raise ValueError(
@@ -77,32 +156,106 @@ def fitted(learner: Any, attribute: str, argument: str) -> Any:
     return result
 
 
-def lingam(model: Any, argument: str, weighted: bool) -> Square | EdgeList:
-    name = class_in("lingam", model)
-    if name in _SEVERAL:
-        raise ValueError("{} is a {}, which holds {}; {}".format(argument, name, *_SEVERAL[name]))
-    if name not in _COLUMN_TO_ROW | _ROW_TO_COLUMN:
-        raise unknown(model, argument)
-    weights = np.asarray(fitted(model, "adjacency_matrix_", argument))
-    matrix = unlabelled(weights.T if name in _COLUMN_TO_ROW else weights, argument)
-    cells = matrix.dense()
-    # NaN in both cells is a hidden confounder. One alone is left for the core to refuse.
-    is_confounded = np.isnan(cells)
-    if not is_confounded.any() or (is_confounded != is_confounded.T).any():
-        return matrix._replace(coding="weights")
-    tails, heads = np.nonzero((cells != 0) & ~np.tril(is_confounded))
+def _from_cells(matrix: Square, layout: _Layout, weighted: bool) -> Square | EdgeList:
+    """`matrix` is row to column. Its edges are listed if a matrix would misstate them."""
+    cells, matrix = matrix.dense(), matrix._replace(coding="weights")
+    # Ones that only stand for edges must not pass for weights.
+    lacks_weights = weighted and not layout.has_weights
+    if not (lacks_weights or (layout.has_confounders and np.isnan(cells).any())):
+        return matrix
+    is_confounded = np.isnan(cells) & np.isnan(cells.T) & layout.has_confounders
+    np.fill_diagonal(is_confounded, False)
+    if not (np.isfinite(cells) | is_confounded).all():
+        # The core refuses it, and names a cell.
+        return matrix._replace(cells=np.where(is_confounded, 0, cells))
+    tails, heads = np.nonzero(cells)
     is_hidden = is_confounded[tails, heads]
-    marks = np.where(is_hidden, MARKS["<->"], MARKS["-->"])
-    sizes = np.where(is_hidden, np.inf, cells[tails, heads])
-    return EdgeList(matrix.nodes, tails, heads, marks, sizes)
+    marks = np.where(is_hidden, MARKS["<->"], BARE) if is_hidden.any() else BARE
+    # A confounder has no size, so no threshold removes it.
+    weights = np.where(is_hidden, np.inf, cells[tails, heads]) if layout.has_weights else None
+    return EdgeList(matrix.nodes, tails, heads, marks, weights)
 
 
-def castle(source: Any, argument: str, weighted: bool) -> Square | EdgeList:
-    if class_in("castle", source) not in _CASTLE:
-        raise unknown(source, argument)
-    matrix = fitted(source, "causal_matrix", argument)
-    for attribute in ("weight_causal_matrix", "causal_matrix_weight") if weighted else ():
-        matrix = getattr(source, attribute, matrix)
-    if frames.is_frame(matrix):
-        return frames.read(matrix, argument, Request())
-    return unlabelled(np.asarray(matrix), argument)
+def lingam(model: Any, argument: str, weighted: bool) -> Square | EdgeList:
+    name = known_class("lingam", model, _LINGAM, argument)
+    layout = _LINGAM[name]
+    if layout.has_groups:
+        groups = np.asarray(_fitted(model, "adjacency_matrices_", argument))
+        if not _are_alike(groups if weighted else np.sign(abs(groups))):
+            refuse(model, argument, name)
+        cells = groups[0]
+    else:
+        cells = np.asarray(_fitted(model, "adjacency_matrix_", argument))
+    matrix = unlabelled(cells.T if layout.is_column_to_row else cells, argument)
+    return _from_cells(matrix, layout, weighted)
+
+
+def _are_alike(groups: NDArray[Any]) -> bool:
+    return all(np.array_equal(group, groups[0], equal_nan=True) for group in groups)
+
+
+def castle(learner: Any, argument: str, weighted: bool) -> Square | EdgeList:
+    weights = _CASTLE[known_class("castle", learner, _CASTLE, argument)]
+    tensor = _fitted(learner, weights if weighted and weights else "causal_matrix", argument)
+    matrix = frames.read(tensor, argument, Request())
+    assert isinstance(matrix, Square)
+    return _from_cells(matrix, _Layout(has_weights=bool(weights)), weighted)
+
+
+def causal_learn(result: Any, argument: str, weighted: bool) -> Square:
+    name = known_class("causallearn", result, _CAUSAL_LEARN, argument)
+    graph = result.G if name == "CausalGraph" else result
+    matrix = unlabelled(graph.graph, argument)
+    labels = distinct_labels([node.get_name() for node in graph.get_nodes()], argument)
+    return Square(matrix.cells, Nodes(labels), matrix.dtype, "causal_learn")
+
+
+def causal_learn_record(record: Any, argument: str, weighted: bool) -> Square:
+    """What ges, dges and calm return. Only calm has weights."""
+    graph = causal_learn(record["G"], argument, weighted)
+    if not (weighted and "B_weighted" in record):
+        return graph
+    return unlabelled(record["B_weighted"], argument)._replace(nodes=graph.nodes, coding="weights")
+
+
+def searched_matrix(result: Any, argument: str, weighted: bool) -> Square | EdgeList:
+    """What gies and causal-learn's exact search return: a 0/1 matrix, and notes on the search."""
+    matrix = unlabelled(result[0], argument)
+    if not np.isin(result[0], (0, 1)).all():
+        raise TypeError(f"{argument} is a tuple that no known learner returns; pass its matrix")
+    return _from_cells(matrix, _Layout(has_weights=False), weighted)
+
+
+def parents_and_pairs(result: Any, argument: str, weighted: bool) -> Square | EdgeList:
+    """What causal-learn's CAMUV returns: each node's parents, and the confounded pairs."""
+    parents, pairs = result
+    cells = np.zeros((len(parents), len(parents)))
+    for child, own in enumerate(parents):
+        cells[[*own], child] = 1
+    for a, b in pairs:
+        cells[a, b] = cells[b, a] = np.nan
+    return _from_cells(unlabelled(cells, argument), _LINGAM["CAMUV"], weighted)
+
+
+def are_parents_and_pairs(parents: Any, pairs: Any) -> bool:
+    if not (type(parents) is list is type(pairs) and parents and type(parents[0]) is set):
+        return False
+    nodes = set(range(len(parents)))
+    are_nodes = all(type(own) is set and own <= nodes for own in parents + pairs)
+    return are_nodes and all(len(pair) == 2 for pair in pairs)
+
+
+def pgmpy_graph(learner: Any, argument: str) -> Any:
+    # The older estimators have the same names as the learners, but keep no result.
+    if hasattr(learner, "estimate"):
+        raise TypeError(f"{argument} holds no graph; pass what its estimate() returns")
+    known_class("pgmpy", learner, _PGMPY, argument)
+    return _fitted(learner, "causal_graph_", argument)
+
+
+def dagma(learner: Any, argument: str, weighted: bool) -> NoReturn:
+    refuse(learner, argument, class_in("dagma", learner))
+
+
+def unknown(learner: Any, argument: str, weighted: bool) -> NoReturn:
+    refuse(learner, argument)

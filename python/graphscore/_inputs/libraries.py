@@ -1,199 +1,255 @@
-"""Other libraries' graphs and learners, recognised by their classes' modules with no import."""
+"""Other libraries' graphs, and which reader takes which object. No library is imported."""
 
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
 from itertools import chain, count
+from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
-from . import frames, learners
+from . import learners, words
 from .edge_list import EdgeList, numbering
 from .edges import BARE, MARKS
-from .learners import class_in, fitted, package_of, unknown
-from .matrices import Square, unlabelled
-from .nodes import Labels, Nodes, distinct_labels
+from .frames import Columns
+from .learners import class_in, known_class, package_of
+from .matrices import Square
+from .nodes import Labels, Nodes, distinct_labels, is_missing
 
 # Takes the object, what messages call it, and whether its weights are wanted.
 Reader: TypeAlias = Callable[[Any, str, bool], Square | EdgeList]
+# Two nodes and, if it has any, the edge's data: its attributes or its weight.
+_Edge: TypeAlias = Sequence[Any]
+# From an edge's two nodes and its attributes.
+_MarkOf: TypeAlias = Callable[[Any, Any, Any], str]
 
 # Set on a networkx graph whose arcs carry a "mark" attribute.
 MARKED = "graphscore_marks"
 
-
-def _packages(source: object) -> frozenset[str]:
-    """The top-level packages of an object's class and of its bases."""
-    return _packages_of(type(source).__mro__)
-
-
-@lru_cache(maxsize=256)
-def _packages_of(classes: tuple[type, ...]) -> frozenset[str]:
-    return frozenset(map(package_of, classes))
-
-
-def _unwrap(source: Any) -> Any:
-    """The graph in what causal-learn's ges (a dict) and fci (a tuple) return."""
-    if not (type(source) in (dict, tuple) and source):
-        return source
-    inner = source.get("G") if isinstance(source, dict) else source[0]
-    return inner if "causallearn" in _packages(inner) else source
+# How each of pgmpy's graphs holds its marks, if it has more than arcs and undirected edges.
+_PGMPY_GRAPHS: dict[str, _MarkOf | None] = {
+    **dict.fromkeys(("DAG", "PDAG", "UndirectedGraph", "SimpleCausalModel", "NaiveBayes")),
+    **dict.fromkeys(("BayesianNetwork", "DiscreteBayesianNetwork", "DynamicBayesianNetwork")),
+    **dict.fromkeys(("LinearGaussianBayesianNetwork", "FunctionalBayesianNetwork")),
+    **dict.fromkeys(("MarkovNetwork", "DiscreteMarkovNetwork")),
+    **dict.fromkeys(("FactorGraph", "ClusterGraph", "JunctionTree")),
+    "ADMG": lambda _a, _b, data: "<->" if data.get("type") == "bidirected" else "-->",
+    **dict.fromkeys(
+        ("AncestralBase", "MAG"),
+        lambda a, b, data: f"{data['marks'][a].replace('>', '<')}-{data['marks'][b]}",
+    ),
+}
+_PYWHY_GRAPHS = ("MixedEdgeGraph", "CPDAG", "ADMG", "PAG", "AugmentedGraph", "AugmentedPAG")
+_PYWHY_MARKS = {"directed": "-->", "circle": "--o", "bidirected": "<->", "undirected": "---"}
 
 
 def reader_for(source: Any) -> Reader | None:
     """The function that reads `source`, unless it is a matrix or nothing known."""
-    is_pair = type(source) is tuple and len(source) == 2
-    if is_pair and getattr(source[0], "ndim", 0) == 2 and isinstance(source[1], float):
-        return _matrix_and_score
-    packages = _packages(_unwrap(source))
-    if "numpy" in packages:
+    kind: type = type(source)
+    if kind is tuple:
+        return _reader_for_pair(*source) if len(source) == 2 else None
+    if kind is dict:
+        # Any other dict is a batch, even if one of its keys is "G".
+        is_record = "score" in source or "B_weighted" in source
+        has_graph = is_record and class_in("causallearn", source.get("G"))
+        return learners.causal_learn_record if has_graph else None
+    return _reader_for_class(kind)
+
+
+def _reader_for_pair(first: Any, second: Any) -> Reader | None:
+    """Several searches return a graph with something else, which tells them from a batch of two."""
+    if type(first) is np.ndarray and first.ndim == 2:
+        is_statistics = type(second) is dict and "n_parent_graphs_entries" in second
+        return learners.searched_matrix if is_statistics or isinstance(second, float) else None
+    if type(second) is list and class_in("causallearn", first):
+        # The edges of fci, or the clusters of GIN.
+        is_result = all(type(item) is list or class_in("causallearn", item) for item in second)
+        return _first_of_pair if is_result else None
+    if type(second) is dict and class_in("networkx", first):
+        # The separating sets of pgmpy's skeleton.
+        return _first_of_pair if all(type(key) is frozenset for key in second) else None
+    return learners.parents_and_pairs if learners.are_parents_and_pairs(first, second) else None
+
+
+def _first_of_pair(pair: Any, argument: str, weighted: bool) -> Square | EdgeList:
+    reader = reader_for(pair[0]) or learners.unknown
+    return reader(pair[0], argument, weighted)
+
+
+@lru_cache(maxsize=256)
+def _reader_for_class(kind: type) -> Reader | None:
+    if issubclass(kind, np.ndarray):
         return None
-    for package, reader in _READERS.items():
-        if package in packages:
+    for base in kind.__mro__:
+        package = package_of(base)
+        if reader := _READERS.get(f"{package}.{base.__name__}") or _READERS.get(package):
             return reader
-    return None
+    is_matrix = any(hasattr(kind, name) for name in ("get_precision", "__array__", "tocoo"))
+    is_learner = hasattr(kind, "fit") or hasattr(kind, "learn")
+    return learners.unknown if is_learner and not is_matrix else None
 
 
-def _matrix_and_score(result: Any, argument: str, weighted: bool) -> Square:
-    """What the packages ges and gies return."""
-    return unlabelled(np.asarray(result[0]), argument)
+def _present(labels: Labels, argument: str) -> Labels:
+    if not {*map(type, labels)} <= {str, int}:
+        for label in filter(is_missing, labels):
+            raise ValueError(f"{argument} has the node {label!r}; every node needs a name")
+    return labels
+
+
+def _plain_mark(is_directed: bool) -> int:
+    return BARE if is_directed else MARKS["---"]
+
+
+def _weights(data: Iterable[Any], argument: str) -> NDArray[Any] | None:
+    """From each edge's attributes, or from its weight alone."""
+    attributes = [
+        # pgmpy and igraph write None for no value, and converters add private indices.
+        {name: value for name, value in own.items() if value is not None and str(name)[:1] != "_"}
+        for own in (item if isinstance(item, Mapping) else {"weight": item} for item in data)
+    ]
+    found = words.attribute_weights(attributes, argument)
+    if attributes and not found:
+        return None
+    return Columns(None, [], f"{argument}'s weights").numbers(np.fromiter(found, object))
 
 
 def _listed(
-    nodes: Nodes, ends: Any, is_directed: bool, payloads: Iterable[Any], argument: str
+    nodes: Iterable[Hashable] | None,
+    edges: Sequence[_Edge],
+    marks: Any,
+    argument: str,
+    weighted: bool,
 ) -> EdgeList:
-    """`ends` has the two indices of each edge in turn, and a payload is or holds its weight."""
-    given = [item.get("weight") if isinstance(item, dict) else item for item in payloads]
-    weights = None
-    if any(item is not None for item in given):
-        column = np.fromiter(given, object, len(given))
-        weights = frames.Columns(None, [], f"the weights of {argument}").numbers(column)
-    return EdgeList(nodes, ends[::2], ends[1::2], BARE if is_directed else MARKS["---"], weights)
+    labels, ends = numbering([node for edge in edges for node in edge[:2]], nodes or ())
+    data = (edge[2] if len(edge) > 2 else None for edge in edges)
+    weights = _weights(data, argument) if weighted else None
+    named = Nodes(_present(labels, argument), partial=nodes is None)
+    return EdgeList(named, ends[::2], ends[1::2], marks, weights)
+
+
+def _indices_of(marks: Sequence[str], argument: str) -> NDArray[np.uint8]:
+    for mark in set(marks) - MARKS.keys():
+        raise ValueError(f"{argument} has the mark {mark!r}; the marks are {' '.join(MARKS)}")
+    return np.array([MARKS[mark] for mark in marks], np.uint8)
+
+
+def _mark_reader(graph: Any, argument: str) -> _MarkOf | None:
+    if class_in("pgmpy", graph):
+        return _PGMPY_GRAPHS[known_class("pgmpy", graph, _PGMPY_GRAPHS, argument)]
+    return (lambda _a, _b, data: data.get("mark", "-->")) if graph.graph.get(MARKED) else None
 
 
 def _networkx(graph: Any, argument: str, weighted: bool) -> EdgeList:
-    if not hasattr(graph, "adjacency"):
-        return _networkx_view(graph, argument, weighted)
-    classes = (base.__name__ for base in type(graph).__mro__)
-    if "pgmpy" in _packages(graph) and {"ADMG", "AncestralBase"}.intersection(classes):
-        return _marked(
-            graph, [(a, _pgmpy_mark(a, b, data), b) for a, b, data in graph.edges.data()]
-        )
-    if graph.graph.get(MARKED):
-        return _marked(graph, [(a, mark, b) for a, b, mark in graph.edges.data("mark", "-->")])
-    if weighted:
-        edges = list(graph.edges.data("weight"))
-        labels, ends = numbering([node for edge in edges for node in edge[:2]], graph)
-        weights = (edge[2] for edge in edges)
-        return _listed(Nodes(labels), ends, graph.is_directed(), weights, argument)
+    mark_of = _mark_reader(graph, argument)
+    marks: Any = _plain_mark(graph.is_directed())
+    if mark_of or weighted:
+        edges = list(graph.edges(data=True))
+        if mark_of:
+            marks = _indices_of([mark_of(*edge) for edge in edges], argument)
+        return _listed(graph, edges, marks, argument, weighted)
     adjacency = dict(graph.adjacency())
     index = dict(zip(adjacency, count()))
     degrees = np.fromiter(map(len, adjacency.values()), np.intp, len(index))
     heads = np.fromiter(map(index.__getitem__, chain.from_iterable(adjacency.values())), np.uint32)
     tails = np.arange(len(index), dtype=np.uint32).repeat(degrees)
-    return EdgeList(Nodes(tuple(index)), tails, heads)
+    return EdgeList(Nodes(_present(tuple(index), argument)), tails, heads, marks)
 
 
-def _networkx_view(view: Any, argument: str, weighted: bool) -> EdgeList:
-    """`G.edges`, whose class alone tells whether they are directed."""
-    name = type(view).__name__
-    if not name.endswith(("EdgeView", "EdgeDataView")):
-        raise TypeError(f"{argument} cannot be a {name}; pass the graph")
+def _networkx_edges(view: Any, argument: str, weighted: bool) -> EdgeList:
+    # A view has no public way to its graph, which alone says what its edges mean.
+    graph = getattr(view, "_viewer", view)._graph  # noqa: SLF001
+    if _mark_reader(graph, argument):
+        raise TypeError(f"{argument} lists edges without their marks; pass the graph itself")
     edges = list(view)
-    labels, ends = numbering([node for edge in edges for node in edge[:2]])
-    # In a multigraph, what is no dict may be a key.
-    data = [edge[-1] for edge in edges if weighted and len(edge) > 2]
-    weights = [item for item in data if "Multi" not in name or isinstance(item, dict)]
-    is_directed = name.startswith(("Out", "In"))
-    return _listed(Nodes(labels, partial=True), ends, is_directed, weights, argument)
+    # `keys` is a flag on a view of data. On `G.edges`, which always lists them, it is a method.
+    if graph.is_multigraph() and view.keys:
+        edges = [(a, b, *data) for a, b, _key, *data in edges]
+    return _listed(None, edges, _plain_mark(graph.is_directed()), argument, weighted)
 
 
-def _marked(nodes: Iterable[Hashable], edges: list[tuple[Any, str, Any]]) -> EdgeList:
-    labels, ends = numbering([node for edge in edges for node in edge[::2]], nodes)
-    marks = np.array([MARKS[edge[1]] for edge in edges], np.uint8)
-    return EdgeList(Nodes(labels), ends[::2], ends[1::2], marks)
-
-
-def _pgmpy_mark(a: Any, b: Any, data: Any) -> str:
-    if "marks" in data:
-        return f"{data['marks'][a].replace('>', '<')}-{data['marks'][b]}"
-    return "<->" if data.get("type") == "bidirected" else "-->"
-
-
-def _pgmpy_learner(learner: Any, argument: str, weighted: bool) -> EdgeList:
-    if class_in("pgmpy", learner) not in learners.PGMPY:
-        raise unknown(learner, argument)
-    if not hasattr(learner, "fit"):
-        raise TypeError(f"{argument} holds no graph; pass what its estimate() returns")
-    return _networkx(fitted(learner, "causal_graph_", argument), argument, weighted)
+def _pgmpy(source: Any, argument: str, weighted: bool) -> EdgeList:
+    name = class_in("pgmpy", source)
+    if name in ("SEM", "SEMGraph"):
+        # Its weights are NaN until they are fixed, and those of its errors are covariances.
+        arcs, correlated = list(source.graph.edges), list(source.err_graph.edges)
+        marks = _indices_of(["-->"] * len(arcs) + ["<->"] * len(correlated), argument)
+        return _listed(source.graph, arcs + correlated, marks, argument, weighted)
+    graph = source if class_in("networkx", source) else learners.pgmpy_graph(source, argument)
+    # A factor graph gives every edge the weight 0, which means nothing.
+    return _networkx(graph, argument, weighted and name != "FactorGraph")
 
 
 def _pywhy(graph: Any, argument: str, weighted: bool) -> EdgeList:
-    """Each type of edge is a graph of its own. A circle edge (a, b) has its circle at b."""
-    if class_in("pywhy_graphs", graph) not in ("CPDAG", "PAG", "ADMG"):
-        raise unknown(graph, argument)
-
-    def of_type(kind: str) -> set[tuple[Any, Any]]:
-        name = getattr(graph, f"{kind}_edge_name", None)
-        return set() if name is None else set(graph.get_graphs(name).edges)
-
-    arrows, circles = of_type("directed"), of_type("circle")
-
-    def end(a: Any, b: Any, arrow: str) -> str:
-        return arrow if (a, b) in arrows else "o" if (a, b) in circles else "-"
-
-    edges = [(a, f"{end(b, a, '<')}-o", b) for a, b in circles]
-    edges += [(a, "-->", b) for a, b in arrows if (b, a) not in circles]
-    for kind, mark in ("bidirected", "<->"), ("undirected", "---"):
-        edges += [(a, mark, b) for a, b in of_type(kind)]
-    return _marked(graph.nodes, edges)
+    """Each type of edge is a networkx graph. A circle edge (a, b) puts a circle at b."""
+    known_class("pywhy_graphs", graph, _PYWHY_GRAPHS, argument)
+    types = {getattr(graph, f"{kind}_edge_name", kind): mark for kind, mark in _PYWHY_MARKS.items()}
+    layers: dict[str, dict[tuple[Any, Any], Any]] = {mark: {} for mark in _PYWHY_MARKS.values()}
+    for name, layer in graph.get_graphs().items():
+        mark = types.get(name)
+        if mark in ("<->", "---") or (mark and layer.is_directed()):
+            layers[mark] = {(a, b): data for a, b, data in layer.edges(data=True)}
+        elif layer.number_of_edges():
+            raise ValueError(
+                f"{argument} has edges of the type {name!r}, whose marks are not known; "
+                "pass a list of (a, mark, b)"
+            )
+    edges, marks = [], []
+    for mark, pairs in layers.items():
+        for (a, b), data in pairs.items():
+            # The arrow from b stands for both ends.
+            if mark == "--o" and (b, a) in layers["-->"]:
+                continue
+            has_circle = mark in ("-->", "--o") and (b, a) in layers["--o"]
+            edges.append((a, b, data))
+            marks.append(f"o{mark[1:]}" if has_circle else mark)
+    nodes = chain(graph.nodes, *graph.get_graphs().values())
+    return _listed(nodes, edges, _indices_of(marks, argument), argument, weighted)
 
 
 def _igraph(graph: Any, argument: str, weighted: bool) -> EdgeList:
-    if not hasattr(graph, "get_edgelist"):
-        raise TypeError(f"{argument} cannot be a {type(graph).__name__}; pass the graph")
-    # `from_networkx` keeps the nodes in the first.
-    named = [name for name in ("_nx_name", "name") if name in graph.vs.attributes()]
-    labels = distinct_labels(graph.vs[named[0]], argument) if named else range(graph.vcount())
+    labels: Labels = range(graph.vcount())
+    # `from_networkx` keeps the nodes in the first, and a "name" is then only an attribute.
+    for name in [name for name in ("_nx_name", "name") if name in graph.vs.attributes()][:1]:
+        labels = distinct_labels(_present(graph.vs[name], argument), argument)
     ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.uint32)
-    weights = graph.es["weight"] if weighted and "weight" in graph.es.attributes() else ()
-    return _listed(Nodes(labels), ends, graph.is_directed(), weights, argument)
+    weights = _weights((edge.attributes() for edge in graph.es), argument) if weighted else None
+    return EdgeList(Nodes(labels), ends[::2], ends[1::2], _plain_mark(graph.is_directed()), weights)
 
 
 def _rustworkx(graph: Any, argument: str, weighted: bool) -> EdgeList:
-    if not hasattr(graph, "weighted_edge_list"):
-        raise TypeError(f"{argument} cannot be a {type(graph).__name__}; pass the graph")
     indices, edges = list(graph.node_indices()), list(graph.weighted_edge_list())
-    names = [
+    found = _listed(indices, edges, _plain_mark(hasattr(graph, "in_degree")), argument, weighted)
+    names = tuple(
         payload.get("__networkx_node__") if isinstance(payload, dict) else payload
         for payload in graph.nodes()
-    ]
-    # A removed node leaves a gap among the indices.
-    labels: Labels = range(len(indices)) if indices == [*range(len(indices))] else tuple(indices)
-    if any(name is not None for name in names):
-        labels = distinct_labels(names, argument)
-    ends = numbering([node for edge in edges for node in edge[:2]], indices)[1]
-    weights = (edge[2] for edge in edges if weighted)
-    return _listed(Nodes(labels), ends, hasattr(graph, "predecessors"), weights, argument)
+    )
+    are_names = all(isinstance(name, str | Real | tuple) for name in names)
+    if are_names and len(set(_present(names, argument))) == len(names):
+        return found._replace(nodes=Nodes(names))
+    # A removed node leaves a hole, and the others keep their indices.
+    has_holes = indices != list(range(len(indices)))
+    return found if has_holes else found._replace(nodes=Nodes(range(len(indices))))
 
 
-def _causal_learn(result: Any, argument: str, weighted: bool) -> Square:
-    graph = _unwrap(result)
-    if class_in("causallearn", graph) not in ("CausalGraph", "GeneralGraph", "Dag"):
-        raise unknown(graph, argument)
-    graph = getattr(graph, "G", graph)
-    matrix = unlabelled(fitted(graph, "graph", argument), argument)
-    labels = distinct_labels([node.get_name() for node in graph.get_nodes()], argument)
-    return Square(matrix.cells, Nodes(labels), matrix.dtype, "causal_learn")
+def _rustworkx_edges(edges: Any, argument: str, weighted: bool) -> EdgeList:
+    """They convert to an array, so two of them would pass for a matrix."""
+    return _listed(None, list(edges), BARE, argument, weighted)
 
 
-# A pgmpy graph is a networkx graph, so networkx comes before it.
+# By a class with its subclasses, or by a whole package. An object's nearest base decides.
 _READERS: dict[str, Reader] = {
+    "networkx.Graph": _networkx,
+    "networkx.OutEdgeView": _networkx_edges,
+    "networkx.OutEdgeDataView": _networkx_edges,
+    "igraph.Graph": _igraph,
+    "rustworkx.PyGraph": _rustworkx,
+    "rustworkx.PyDiGraph": _rustworkx,
+    "rustworkx.EdgeList": _rustworkx_edges,
     "pywhy_graphs": _pywhy,
-    "networkx": _networkx,
-    "pgmpy": _pgmpy_learner,
-    "igraph": _igraph,
-    "rustworkx": _rustworkx,
+    "pgmpy": _pgmpy,
     "lingam": learners.lingam,
-    "causallearn": _causal_learn,
+    "causallearn": learners.causal_learn,
     "castle": learners.castle,
+    "dagma": learners.dagma,
 }

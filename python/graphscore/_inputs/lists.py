@@ -17,6 +17,7 @@ from .frames import Columns, number_ends, number_names
 from .matrices import Square, unlabelled
 from .nodes import Nodes
 from .request import Request
+from .tensors import as_numpy
 
 _FORMS = "an edge is (a, b), (a, mark, b) or (a, b, weight)"
 
@@ -63,6 +64,8 @@ def _are_edges(rows: list[Any], request: Request) -> bool:
 
 
 def read_edges(edges: Any, argument: str, request: Request) -> EdgeList:
+    if hasattr(edges, "__dlpack__") and not isinstance(edges, np.ndarray):
+        edges = as_numpy(edges)
     if isinstance(edges, np.ndarray):
         if edges.dtype.names:
             titles = list(edges.dtype.names)

@@ -131,11 +131,8 @@ def read(source: Any, argument: str) -> Square:
             raise ValueError(f"{argument}{place} is masked; fill it first, as in .filled(0)")
     if hasattr(source, "tocoo"):
         return _from_sparse(source, argument)
-    if tensors.is_sparse(source):
-        nodes = Nodes(range(_square_size(tuple(source.shape), argument)))
-        rows, columns, values = tensors.entries(source)
-        check_numeric(values.dtype, argument)
-        return from_entries(rows, columns, values, nodes, argument, values.dtype)
+    if coordinates := tensors.as_coordinates(source):
+        return _from_sparse(coordinates, argument)
     if not hasattr(source, "__array__"):
         raise TypeError(f"{argument} cannot be a {type(source).__name__}")
     return unlabelled(tensors.as_numpy(source), argument)

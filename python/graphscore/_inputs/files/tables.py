@@ -40,7 +40,14 @@ def _are_edges(sample: Sample, header: bool | None) -> bool:
     body = [row[:_COLUMNS_SEEN] for row in sample.body(first)]
     if sample.width < 2 or not body:
         return sample.width > 1
-    cells = np.array([[number(field) for field in row] for row in body], np.float64)
+    values = {field: number(field) for field in set().union(*body)}
+    if (
+        not titles
+        and sample.width - has_names > ambiguity.WIDEST_UNNAMED
+        and None not in values.values()
+    ):
+        return False
+    cells = np.array([[values[field] for field in row] for row in body], np.float64)
     width = sample.width - has_names
     # Numbers for a header, or for the names of the rows, make it one longer or one wider.
     spare = (
