@@ -356,3 +356,26 @@ def test_a_threshold_cuts_the_estimate_alone(saved, capsys):
     options = ["--threshold", "0.3", "--estimate-columns", "p,q,w", "--format", "json"]
     assert main(["graphs", *map(str, paths), *options]) == 0
     assert json.loads(capsys.readouterr().out)[0]["shd"] == 0
+
+
+@pytest.mark.parametrize("names", [("target", "source"), ("to", "from"), ("effect", "cause")])
+def test_the_names_of_a_frames_axes_give_its_direction(names):
+    nodes = list("abc")
+    frame = pd.DataFrame(np.eye(3, k=-1), nodes, nodes).rename_axis(
+        index=names[0], columns=names[1]
+    )
+    for table in frame, frame.T:
+        assert gs.shd([("a", "b"), ("b", "c")], table) == 0
+    assert gs.shd(frame, gs.Graph.from_adjacency(frame, direction="column_to_row")) == 0
+
+
+def test_row_names_that_r_gives_no_title_are_no_nodes(tmp_path):
+    path = tmp_path / "edges.txt"
+    path.write_text('"from" "to"\n"e1" "a" "b"\n"e2" "b" "c"\n')
+    assert gs.shd([("a", "b"), ("b", "c")], gs.read_graph(path)) == 0
+    path.write_text('"row" "col"\n"a" 1 3\n"b" 2 3\n"c" 3 4\n')
+    assert gs.shd([(1, 3), (2, 3), (3, 4)], gs.read_graph(path)) == 0
+    path.write_text('"from" "to"\n"e1" "a" "x"\n"e2" "b" "y"\n')
+    with pytest.raises(ValueError, match=r"columns=\(1, 2\)"):
+        gs.read_graph(path)
+    assert gs.shd([("a", "x"), ("b", "y")], gs.read_graph(path, columns=(1, 2))) == 0

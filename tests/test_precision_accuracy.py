@@ -1,6 +1,7 @@
 """The losses where rounding is hardest on them, and on grids, which have closed forms."""
 
 import functools
+import itertools
 import math
 
 import graphscore as gs
@@ -131,3 +132,24 @@ def test_sweeps_agree_with_dense_algebra(rng, name, skew):
         assert (found.kl, found.quadratic, found.spectral) == pytest.approx(
             (copies * one["kl"], copies * one["quadratic"], one["spectral"]), rel=1e-10
         )
+
+
+@pytest.mark.parametrize("gap", [1e-3, 1e-7])
+def test_an_asymmetric_pair_is_the_same_in_any_two_forms(rng, gap):
+    truth, other = (
+        families.asymmetric(rng, matrix, 0.2) for matrix in families.precision_pair(rng, "band", 12)
+    )
+    estimate = truth + gap * other
+    expected = reference.exact_losses(truth, estimate)["kl"]
+    for first, second in itertools.product([np.array, np.asfortranarray, sp.csr_array], repeat=2):
+        found = gs.compare_precision(first(truth), second(estimate)).kl
+        assert found == pytest.approx(expected, rel=1e-10, abs=0)
+
+
+@pytest.mark.parametrize("size", [6, 8, 9])
+def test_a_skew_estimate_of_an_ill_conditioned_truth(size):
+    truth, twist = (
+        1 / (1 + np.add.outer(range(size), range(size))),
+        np.triu(np.ones((size, size)), 1),
+    )
+    assert_kl_is_accurate(truth, truth + twist - twist.T)

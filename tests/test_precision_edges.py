@@ -24,7 +24,7 @@ def autoregression(size=30, rho=0.6):
 
 def partial_correlations(precision):
     scale = np.diag(precision.diagonal() ** -0.5)
-    return np.eye(len(precision)) - scale @ precision @ scale
+    return np.eye(len(precision), dtype=precision.dtype) - scale @ precision @ scale
 
 
 NOISY = {
@@ -32,6 +32,9 @@ NOISY = {
     "in float32": np.linalg.inv(autoregression().astype("f4")),
     "ill-conditioned": np.linalg.inv(autoregression(500, 0.99999)),
     "partial correlations": partial_correlations(np.linalg.inv(autoregression())),
+    "partial correlations in float32": partial_correlations(
+        np.linalg.inv(autoregression().astype("f4"))
+    ),
     "in other units": np.linalg.inv(autoregression() * np.outer(*[np.logspace(-3, 3, 30)] * 2)),
 }
 
@@ -62,7 +65,7 @@ def test_a_zero_threshold_and_the_drop_ins_keep_every_cell():
     assert not notears.is_dag(sp.csr_array(cycle))
 
 
-@pytest.mark.parametrize("name", ["an inverse", "in float32"])
+@pytest.mark.parametrize("name", ["an inverse", "in float32", "partial correlations in float32"])
 @pytest.mark.parametrize("layout", ["matrix", "triplets"])
 def test_noise_is_no_edge_once_saved_as_text(tmp_path, capsys, name, layout):
     noisy, truth, path = NOISY[name], tmp_path / "truth.csv", tmp_path / "path.csv"

@@ -10,7 +10,7 @@ mod sparse;
 pub use bits::Bits;
 pub use dense::{Dense, Number};
 pub use lists::Lists;
-pub use noise::Noise;
+pub use noise::{Noise, is_hollow};
 pub use pack::Packed;
 pub use sparse::{Layout, Sparse};
 

@@ -15,6 +15,12 @@ const TINY: f64 = 1e-10;
 const SMALL: f64 = 1e-4;
 const GAP: f64 = 1e3;
 
+/// Whether a diagonal is zero but for rounding, as that of partial correlations is. Those are at
+/// most 1, and may have been float32 once.
+pub fn is_hollow(mut diagonal: impl Iterator<Item = f64>, largest: f64) -> bool {
+    diagonal.all(|cell| cell.abs() <= (1e-5 * largest.min(1.0)).max(TINY * largest))
+}
+
 pub struct Noise {
     /// Of the diagonal cells; zero for one that is next to nothing.
     roots: Vec<f64>,
@@ -58,7 +64,10 @@ impl Noise {
         // In a precision matrix whose units differ widely, no cell outgrows its diagonal cells.
         let floor = (TINY * largest).sqrt();
         let has_faint = noise.roots.iter().any(|&root| root < floor);
-        if has_faint && (!is_positive || scan(&mut |cell| stop_if(noise.share(cell) > 2.0))) {
+        if is_hollow(noise.roots.iter().map(|root| root * root), largest) {
+            noise.roots.fill(0.0);
+        } else if has_faint && (!is_positive || scan(&mut |cell| stop_if(noise.share(cell) > 2.0)))
+        {
             noise.roots.iter_mut().for_each(|root| *root *= f64::from(*root >= floor));
         }
         let (mut counts, mut below, mut above) = ([0_u64; 2], 0_f64, f64::INFINITY);

@@ -4,6 +4,7 @@
 use super::difference::BLOCK;
 use super::operand::{Cells, Operand};
 use crate::error::Result;
+use crate::matrix::is_hollow;
 use crate::runtime::{memory, parallel, simd};
 
 /// Sums of products about the means, which merge with no cancellation.
@@ -74,8 +75,7 @@ fn scaling(operand: &Operand) -> Option<(Vec<f64>, f64)> {
             rows.rows.items().iter().fold(0.0, |most, entry| entry.1.abs().max(most))
         }
     };
-    let slack = largest * if operand.matrix().is_single() { 1e-5 } else { 1e-10 };
-    if operand.diagonal.iter().all(|cell| cell.abs() <= slack) {
+    if is_hollow(operand.diagonal.iter().copied(), largest) {
         return Some((vec![largest.max(f64::MIN_POSITIVE).sqrt().recip(); operand.size()], 1.0));
     }
     let factors = operand.diagonal.iter().map(|&cell| (cell > 0.0).then(|| cell.sqrt().recip()));

@@ -179,7 +179,8 @@ def _from_pandas(
     rows = None if is_numbered else distinct_labels(listed or index, argument)
     # crosstab and pivot name both axes.
     may_count = index.name is None or frame.columns.name is None
-    return _matrix(values, rows, distinct_labels(titles, argument), argument, request, may_count)
+    found = _matrix(values, rows, distinct_labels(titles, argument), argument, request, may_count)
+    return _along_axes(found, (index.name, frame.columns.name), request)
 
 
 def _from_xarray(array: Any, argument: str, request: Request) -> Square | EdgeList:
@@ -192,10 +193,15 @@ def _from_xarray(array: Any, argument: str, request: Request) -> Square | EdgeLi
     rows, columns = axes if axes[1] is not None else axes[::-1]
     assert columns is not None
     square = _matrix(array.to_numpy(), rows, columns, argument, request, False)
-    ends = words.find_ends(array.dims)
-    if ends and ends[0][:] == (1, 0, False) and request.direction is None:
-        return square.transposed()
-    return square
+    return _along_axes(square, array.dims, request)
+
+
+def _along_axes(
+    found: Square | EdgeList, names: Sequence[Hashable], request: Request
+) -> Square | EdgeList:
+    """Axes named like (target, source) run from column to row."""
+    ends = [] if None in names or request.direction else words.find_ends(names)
+    return found.transposed() if ends and ends[0][:] == (1, 0, False) else found
 
 
 def _from_castle(tensor: Any, argument: str, request: Request) -> Square | EdgeList:

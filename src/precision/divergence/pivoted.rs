@@ -36,6 +36,17 @@ pub fn losses([truth, estimate]: [&Operand; 2], is_definite: bool) -> Result<Los
     } else if view.norm_l2() < 0.5 {
         near_identity(product.view_mut(), size, false)?.map(|(kl, _)| kl)
     } else {
+        // With a symmetric T, the skew part of D adds nothing to the trace but its rounding.
+        if (0..size)
+            .all(|row| (0..row).all(|column| real.get(row, column) == real.get(column, row)))
+        {
+            let mean =
+                |row, column| estimated.get(row, column).midpoint(estimated.get(column, row));
+            let difference = scaled(&|row, column| mean(row, column) - real.get(row, column))?;
+            let solved =
+                pivoted_solve(scaled(&|row, column| real.get(row, column))?, Some(difference))?;
+            product = solved.1.expect("it was passed in");
+        }
         let estimated = pivoted_solve(scaled(&|row, column| estimated.get(row, column))?, None)?.0;
         Some(product.diagonal().sum::<f64>() - (estimated - logarithm))
     };

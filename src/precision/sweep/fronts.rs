@@ -25,7 +25,7 @@ pub type CopyRows<'a> = &'a (dyn Fn(usize, &mut [f64], usize) + Sync);
 pub enum Part<'a> {
     /// By rows and by columns, and a factor.
     Sparse([&'a Sparse; 2], f64),
-    /// Only in a tree of one front. It is taken transposed, which no sweep minds.
+    /// Only in a tree of one front. It is taken transposed, so all must be dense, or none.
     Dense(CopyRows<'a>),
     Diagonal(&'a (dyn Fn(usize) -> f64 + Sync)),
     Probe(&'a (dyn Fn(usize) -> f64 + Sync)),

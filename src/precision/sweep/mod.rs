@@ -59,8 +59,11 @@ impl<'a> Swept<'a> {
     ) -> Result<Totals<N>> {
         let copy_rows =
             |first, target: &mut [f64], stride| self.operand.copy_rows(first, target, stride);
-        let own =
-            self.operand.sparse().map_or(Part::Dense(&copy_rows), |sides| Part::Sparse(sides, 1.0));
+        // A dense part is taken transposed, so the others must be dense too.
+        let has_dense =
+            matrices.iter().copied().flatten().any(|part| matches!(part, Part::Dense(_)));
+        let sides = self.operand.sparse().filter(|_| !has_dense);
+        let own = sides.map_or(Part::Dense(&copy_rows), |sides| Part::Sparse(sides, 1.0));
         let own = [&[own], extra].concat();
         let mut matrices = matrices.each_mut().map(|parts| &**parts);
         matrices[0] = &own;

@@ -8,6 +8,7 @@ from .. import edge_table
 from ..edge_list import EdgeList
 from ..edge_table import Body, Words
 from ..request import Request
+from ..words import kind_of
 from .header import check_titles, find_start, has_row_names, is_header
 from .sample import Sample
 
@@ -58,7 +59,7 @@ def read(sample: Sample, request: Request, header: bool | None) -> EdgeList:
     if verdict:
         sample = sample._replace(width=max(sample.width, len(row.fields)))
         lacking = sample.width - len(row.fields)
-        is_shifted = lacking == 1 and has_row_names(sample, start + 1)
+        is_shifted = lacking == 1 and _lacks_first_title(sample, start + 1, request)
         titles = ["", *row.fields] if is_shifted else row.fields + ["?"] * lacking
     source = _Text(sample, start + bool(verdict), titles)
     try:
@@ -80,6 +81,25 @@ def read(sample: Sample, request: Request, header: bool | None) -> EdgeList:
     if "#" in sample.text:
         _check_comments(sample, labels)
     return edges
+
+
+def _lacks_first_title(sample: Sample, first: int, request: Request) -> bool:
+    """Whether a header that is one field short leaves out the row names, as R's does."""
+    if has_row_names(sample, first):
+        return True
+    columns = [*zip(*sample.body(first), strict=True)]
+    if len(columns) < 3 or len({*columns[0]} - {*columns[1]}) < len(columns[0]):
+        return False
+    kinds = [kind_of(column) for column in columns[:3]]
+    if not {*columns[1]}.isdisjoint(columns[2]) or kinds == ["text", "integers", "integers"]:
+        return True
+    if kinds[1:] == ["text", "text"] and request.columns is None:
+        raise refusal(
+            "the header is one field short, so the first column may name the rows",
+            Advice("columns", (1, 2), "if it does"),
+            Advice("columns", (0, 1), "if it holds nodes"),
+        )
+    return False
 
 
 def _which_is_it(sample: Sample, start: int, *nodes: str) -> Exception:
