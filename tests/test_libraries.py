@@ -286,3 +286,34 @@ def test_a_tensor_of_edges():
     torch = pytest.importorskip("torch")
     graph = gs.Graph.from_edges(torch.tensor([[0, 1], [1, 2], [3, 2]]))
     assert graph.edges() == gs.Graph.from_edges([(0, 1), (1, 2), (3, 2)]).edges()
+
+
+def test_numbered_nodes_survive_a_file(tmp_path):
+    graph, chain, path = nx.DiGraph([(1, 2), (0, 1)]), np.eye(3, k=1), str(tmp_path / "graph")
+    nx.write_gml(graph, path)
+    assert gs.shd(chain, load("igraph").Graph.Read_GML(path)) == 0
+    nx.write_graphml(graph, path)
+    assert gs.shd(chain, load("igraph").Graph.Read_GraphML(path)) == 0
+    assert gs.shd(chain, load("rustworkx").read_graphml(path)[0]) == 0
+
+
+def test_scores_never_turn_into_ones(tmp_path):
+    chain, scores = [("a", "b"), ("b", "c")], {("a", "b"): 0.9, ("b", "c"): 0.8, ("a", "c"): 0.1}
+    graph = nx.DiGraph([(*edge, {"score": np.array(score)}) for edge, score in scores.items()])
+    assert gs.compare_ranking(chain, graph).auroc == 1
+    graph = nx.DiGraph([(*edge, {"pvalue": score}) for edge, score in scores.items()])
+    with pytest.raises(ValueError, match="'pvalue'"):
+        gs.compare_ranking(chain, graph)
+    (tmp_path / "scores.csv").write_text("from,to,weight\na,b,90%\nb,c,80%\na,c,10%\n")
+    with pytest.raises(ValueError, match="90%"):
+        gs.read_matrix(tmp_path / "scores.csv")
+
+
+def test_a_drop_in_does_not_order_a_learner_by_the_other_graph():
+    model = load("lingam").DirectLiNGAM()
+    model._adjacency_matrix = np.eye(3, k=-1)
+    graph = nx.DiGraph([("b", "c"), ("a", "b")])
+    for score in gs.compat.cdt.SHD, gs.compat.cdt.precision_recall:
+        with pytest.raises(ValueError, match="columns of its data"):
+            score(graph, model)
+    assert gs.compat.cdt.SHD(graph, gs.Graph(model, list("abc"))) == 0

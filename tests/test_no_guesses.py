@@ -379,3 +379,49 @@ def test_row_names_that_r_gives_no_title_are_no_nodes(tmp_path):
     with pytest.raises(ValueError, match=r"columns=\(1, 2\)"):
         gs.read_graph(path)
     assert gs.shd([("a", "x"), ("b", "y")], gs.read_graph(path, columns=(1, 2))) == 0
+
+
+@pytest.mark.parametrize(
+    "rows", [[(10, 20), (20, 30)], [(0, 2, 0.5), (1, 2, 0.8), (2, 3, 0.1), (3, 4, 0.2)]]
+)
+def test_the_header_that_pandas_makes_up_is_no_edge(tmp_path, rows):
+    path = tmp_path / "edges.csv"
+    pd.DataFrame(rows).to_csv(path, index=False)
+    with pytest.raises(ValueError, match="header=True"):
+        gs.read_graph(path)
+    assert gs.shd(rows, gs.read_graph(path, header=True)) == 0
+
+
+def test_a_corner_gives_the_direction_and_an_adjacency_list_has_no_title(tmp_path):
+    path = tmp_path / "graph.txt"
+    path.write_text("to\\from,a,b,c\na,0,1,0\nb,0,0,1\nc,0,0,0\n")
+    assert gs.shd([("c", "b"), ("b", "a")], gs.read_graph(path)) == 0
+    path.write_text("a b c d\nb c\nc d\n")
+    with pytest.raises(ValueError, match="line 1"):
+        gs.read_graph(path)
+
+
+def test_rows_in_memory_that_are_not_what_they_seem():
+    arcs = [(1, 2), (2, 3), (3, 4)]
+    frame = pd.DataFrame(arcs, columns=["source", "target"])
+    assert gs.shd(arcs, gs.Graph.from_edges(frame.itertuples())) == 0
+    ends = np.nonzero(np.triu(np.ones((3, 3)), 1))
+    with pytest.raises(ValueError, match=r"zip\(\*arrays\)"):
+        gs.Graph.from_edges(ends)
+    with pytest.raises(ValueError, match="transposing"):
+        gs.Graph.from_edges(np.array(ends))
+    assert gs.shd([(0, 1), (0, 2), (1, 2)], list(zip(*ends, strict=True))) == 0
+    with pytest.raises(ValueError, match="matrix or a list of edges"):
+        gs.Graph(pd.DataFrame([(0, 1, 0.5), (1, 2, 0.8), (0, 2, 0.3)]))
+
+
+def test_a_melted_matrix_and_a_drop_in_advise_what_works():
+    chain = [("a", "b"), ("b", "c")]
+    melted = pd.DataFrame(np.eye(3, k=1), list("abc"), list("abc")).reset_index().melt("index")
+    with pytest.raises(ValueError, match="columns="):
+        gs.Graph(melted)
+    assert gs.shd(chain, gs.Graph.from_edges(melted, columns=("index", "variable", "value"))) == 0
+    whole, part = gs.Graph(chain, list("abc")), gs.Graph(chain[:1], list("ab"))
+    with pytest.raises(ValueError, match=r"graphscore\.Graph\(\.\.\., nodes="):
+        gs.compat.cdt.SHD(whole, part)
+    assert gs.compat.cdt.SHD(whole, gs.Graph(part, whole.nodes)) == 1

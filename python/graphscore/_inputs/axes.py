@@ -1,13 +1,14 @@
 """A matrix with labels on its axes."""
 
 import re
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .._errors import Advice, refusal
+from . import words
 from .edge_list import EdgeList, numbering
 from .matrices import Square
 from .nodes import Labels, Nodes, folded, is_generated, locate, some, spelled
@@ -60,6 +61,14 @@ def labelled(
             return _square(values, rows)
         return _between(values, rows, columns, argument, request)
     return _square(values, columns)
+
+
+def along_axes(
+    found: Square | EdgeList, names: Sequence[Hashable], request: Request
+) -> Square | EdgeList:
+    """Axes named like (target, source) run from column to row."""
+    ends = [] if None in names or request.direction else words.find_ends(names)
+    return found.transposed() if ends and ends[0][:] == (1, 0, False) else found
 
 
 def _as_in_r(label: Hashable) -> str:

@@ -118,7 +118,8 @@ class _Reader:
         return edges
 
     def may_weigh(self, column: int) -> bool:
-        return all(
+        # Where weights are wanted, one that is no number is an error, not a column to ignore.
+        return self.request.purpose != "edges" or all(
             value.lower() in (*words.MISSING, "true", "false")
             for value in self.source.sample[column]
         )
@@ -193,6 +194,8 @@ class _Reader:
                 if pairs
                 else "a list of edges needs two columns of nodes"
             )
+            # A melted matrix keeps its rows' names under a title such as "index".
+            pairs = pairs or [(0, 1)] * (self.kinds[:2] == ["text", "text"])
             raise refusal(problem, *(self.advice(*pair) for pair in pairs[:3]))
         return pairs[0]
 

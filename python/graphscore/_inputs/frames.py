@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import ambiguity, edge_table, words
-from .axes import labelled
+from .axes import along_axes, labelled
 from .edge_list import EdgeList, numbering
 from .edge_table import Body, Words
 from .matrices import Square, check_numeric, unlabelled
@@ -155,6 +155,11 @@ def _are_edges(arrays: list[NDArray[Any]], titles: list[Any], is_text: list[bool
         isinstance(titles[ends.first], str) and not titles[ends.first].isdecimal()
         for ends in words.find_ends(titles)
     )
+    if titles == [*range(len(arrays[0]))] and len(titles) in (2, 3) and not any(is_text):
+        cells = np.column_stack(arrays).astype(np.float64)
+        is_odd = not (np.isin(cells, (0, 1)).all() or ambiguity.is_usual_matrix(cells))
+        if is_odd and ambiguity.could_be_edges(cells):
+            raise ambiguity.which_is_it()
     if any(is_text) or not is_named:
         return is_named or sum(is_text) > 1
     cells = np.column_stack([array[:SAMPLE_ROWS] for array in arrays]).astype(np.float64)
@@ -180,7 +185,7 @@ def _from_pandas(
     # crosstab and pivot name both axes.
     may_count = index.name is None or frame.columns.name is None
     found = _matrix(values, rows, distinct_labels(titles, argument), argument, request, may_count)
-    return _along_axes(found, (index.name, frame.columns.name), request)
+    return along_axes(found, (index.name, frame.columns.name), request)
 
 
 def _from_xarray(array: Any, argument: str, request: Request) -> Square | EdgeList:
@@ -193,15 +198,7 @@ def _from_xarray(array: Any, argument: str, request: Request) -> Square | EdgeLi
     rows, columns = axes if axes[1] is not None else axes[::-1]
     assert columns is not None
     square = _matrix(array.to_numpy(), rows, columns, argument, request, False)
-    return _along_axes(square, array.dims, request)
-
-
-def _along_axes(
-    found: Square | EdgeList, names: Sequence[Hashable], request: Request
-) -> Square | EdgeList:
-    """Axes named like (target, source) run from column to row."""
-    ends = [] if None in names or request.direction else words.find_ends(names)
-    return found.transposed() if ends and ends[0][:] == (1, 0, False) else found
+    return along_axes(square, array.dims, request)
 
 
 def _from_castle(tensor: Any, argument: str, request: Request) -> Square | EdgeList:

@@ -15,7 +15,7 @@ from .edges import BARE, MARKS
 from .frames import Columns
 from .learners import class_in, known_class, package_of
 from .matrices import Square
-from .nodes import Labels, Nodes, distinct_labels, is_missing
+from .nodes import Labels, Nodes, distinct_labels, is_missing, spelled
 
 # Takes the object, what messages call it, and whether its weights are wanted.
 Reader: TypeAlias = Callable[[Any, str, bool], Square | EdgeList]
@@ -207,8 +207,19 @@ def _pywhy(graph: Any, argument: str, weighted: bool) -> EdgeList:
     return _listed(nodes, edges, _indices_of(marks, argument), argument, weighted)
 
 
+def _numbers_among(attributes: Iterable[list[Any]]) -> Labels | None:
+    """A graph that was loaded from a file keeps its nodes' numbers in an attribute, as text."""
+    for values in attributes:
+        texts = [*map(spelled, values)]
+        numbers = [*map(str, range(len(texts)))]
+        if texts != numbers and {*texts} == {*numbers}:
+            return tuple(map(int, texts))
+    return None
+
+
 def _igraph(graph: Any, argument: str, weighted: bool) -> EdgeList:
-    labels: Labels = range(graph.vcount())
+    stored = [graph.vs[name] for name in ("label", "id") if name in graph.vs.attributes()]
+    labels = _numbers_among(stored) or range(graph.vcount())
     # `from_networkx` keeps the nodes in the first, and a "name" is then only an attribute.
     for name in [name for name in ("_nx_name", "name") if name in graph.vs.attributes()][:1]:
         labels = distinct_labels(_present(graph.vs[name], argument), argument)
@@ -227,6 +238,9 @@ def _rustworkx(graph: Any, argument: str, weighted: bool) -> EdgeList:
     are_names = all(isinstance(name, str | Real | tuple) for name in names)
     if are_names and len(set(_present(names, argument))) == len(names):
         return found._replace(nodes=Nodes(names))
+    ids = [payload.get("id") if isinstance(payload, dict) else None for payload in graph.nodes()]
+    if numbers := _numbers_among([ids]):
+        return found._replace(nodes=Nodes(numbers))
     # A removed node leaves a hole, and the others keep their indices.
     has_holes = indices != list(range(len(indices)))
     return found if has_holes else found._replace(nodes=Nodes(range(len(indices))))

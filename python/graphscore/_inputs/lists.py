@@ -23,6 +23,11 @@ _FORMS = "an edge is (a, b), (a, mark, b) or (a, b, weight)"
 
 
 def read(rows: Any, argument: str, request: Request) -> Square | EdgeList:
+    if type(rows) is tuple and len(rows) == 2 and {*map(type, rows)} == {np.ndarray}:
+        raise ValueError(
+            f"{argument} is two arrays, which may hold the edges' two ends, as from np.nonzero; "
+            "pass list(zip(*arrays)) if they do, and list(arrays) if not"
+        )
     rows = rows if type(rows) is list else list(rows)
     if request.format == "edges" or (request.format is None and _are_edges(rows, request)):
         return read_edges(rows, argument, request)
@@ -75,15 +80,25 @@ def read_edges(edges: Any, argument: str, request: Request) -> EdgeList:
         if edges.shape[1:] == (2,) and request.columns is None:
             labels, ends = number_ends(edges[:, 0], edges[:, 1], argument)
             return EdgeList(Nodes(labels, True), ends[::2], ends[1::2])
+        if edges.shape == (2, 3) and edges.dtype.kind in "iu" and request.columns is None:
+            raise refusal(
+                f"{argument} may have an edge in each column, and then needs transposing",
+                Advice("columns", (0, 1, 2), "if its rows are weighted edges"),
+            )
         edges = edges.tolist()
     if isinstance(edges, Mapping):
         raise TypeError(f"{argument} cannot be a {type(edges).__name__}; list its edges")
     edges = edges if type(edges) is list else list(edges)
     if not set(map(type, edges)) <= {tuple, list}:
+        fields = getattr(edges[0], "_fields", ())
+        if words.find_ends(fields) and len({*map(type, edges)}) == 1:
+            return _read_table(edges, fields, argument, request)
         edges = [_as_tuple(edge, position, argument) for position, edge in enumerate(edges)]
     lengths = set(map(len, edges))
     if request.columns is not None and edges:
-        return _read_table(edges, lengths, argument, request)
+        if len(lengths) > 1:
+            raise ValueError(f"{argument} has rows of different lengths")
+        return _read_table(edges, None, argument, request)
     marks: Any = BARE
     weights = None
     if lengths <= {2}:
@@ -98,11 +113,11 @@ def read_edges(edges: Any, argument: str, request: Request) -> EdgeList:
     return EdgeList(Nodes(labels, True), ends[::2], ends[1::2], marks, weights)
 
 
-def _read_table(edges: list[Any], lengths: set[int], argument: str, request: Request) -> EdgeList:
-    if len(lengths) > 1:
-        raise ValueError(f"{argument} has rows of different lengths")
+def _read_table(
+    edges: list[Any], titles: tuple[str, ...] | None, argument: str, request: Request
+) -> EdgeList:
     arrays = [np.fromiter(column, object, len(edges)) for column in zip(*edges, strict=True)]
-    return edge_table.read(Columns(None, arrays, argument), request)
+    return edge_table.read(Columns(titles, arrays, argument), request)
 
 
 def _weights(thirds: list[Any], argument: str, request: Request) -> Any:

@@ -154,9 +154,10 @@ def attribute_weights(attributes: Sequence[Mapping[Any, Any]], argument: str) ->
     choices = (
         ["weight"] if "weight" in names else known or [name for name in names if role(name) is None]
     )
-    if len(choices) > 1:
+    doubtful = choices or [name for name in names if role(name) == "p"]
+    if len(doubtful) > 1 or doubtful != choices:
         raise ValueError(
-            f"the edges of {argument} have the numbers {', '.join(map(repr, choices))}; "
+            f"the edges of {argument} have the numbers {', '.join(map(repr, doubtful))}; "
             "call the one that is meant 'weight'"
         )
     return [own.get(name, 1) for name in choices for own in attributes]
@@ -194,7 +195,8 @@ def node_names(keys: Sequence[Hashable], attributes: Sequence[Mapping[Any, Any]]
 
 
 def _is_real(value: object) -> bool:
-    return isinstance(value, Real) and not isinstance(value, bool)
+    is_scalar = getattr(value, "ndim", None) == 0 and "float" in str(getattr(value, "dtype", ""))
+    return is_scalar or (isinstance(value, Real) and not isinstance(value, bool))
 
 
 def number(text: str) -> float | None:

@@ -8,8 +8,9 @@ from typing import Any, Literal, TypeAlias, TypeVar, get_args
 
 import numpy as np
 
-from .._errors import Advice, refusal
+from .._errors import Advice, amended, detail_of, refusal
 from .._inputs import Labelled, Square, as_graph, matched
+from .._inputs.libraries import reader_for
 from .._inputs.nodes import Labels, Nodes, some
 from .._inputs.options import choose
 from .._inputs.pairs import Native
@@ -36,13 +37,33 @@ def score_graphs(
     """Calls `score` with the two graphs on the same nodes, and the labels of those."""
     if type(truth) is np.ndarray is type(estimate):
         return score(truth, estimate, None)
+    first = as_graph(truth, names[0], codings[0], direction, mutual)
+    second = as_graph(estimate, names[1], codings[1], direction, mutual)
+    if node_order is None:
+        check_order_is_known((truth, estimate), (first.nodes, second.nodes), names)
     return score_in_order(
         lambda first, second: score(*matched(first, second, names, by_position=True)),
-        as_graph(truth, names[0], codings[0], direction, mutual),
-        as_graph(estimate, names[1], codings[1], direction, mutual),
+        first,
+        second,
         names,
         node_order,
     )
+
+
+def check_order_is_known(
+    sources: tuple[Any, Any], nodes: tuple[Nodes, Nodes], names: tuple[str, str]
+) -> None:
+    """The originals take no learners, whose rows follow the data and not the other graph."""
+    for own, other in (0, 1), (1, 0):
+        named = nodes[other]
+        if not (nodes[own].unlabelled and reader_for(sources[own])) or named.unlabelled:
+            continue
+        if not (named.partial or _by_number(named.labels)):
+            raise refusal(
+                f"{names[own]} has no labels, but {names[other]} has",
+                Advice("nodes", ..., "with the columns of its data", "graphscore.Graph"),
+                Advice("node_order", "insertion", f"if those are {some(named.labels)}"),
+            )
 
 
 def score_in_order(
@@ -64,7 +85,15 @@ def score_in_order(
     # An edge list has no order of its own.
     is_open = bare.unlabelled and not (named.unlabelled or named.partial)
     if not is_open or len(bare.labels) != len(named.labels):
-        return score(first, second)
+        try:
+            return score(first, second)
+        except ValueError as error:
+            # The drop-ins have no `nodes=` of their own.
+            advice = detail_of(error).advice
+            if not any(way.option == "nodes" for way in advice):
+                raise
+            ways = tuple(way._replace(function="graphscore.Graph") for way in advice)
+            raise amended(error, advice=ways) from None
 
     def score_with(rows: Labels) -> _Answer:
         nodes = Nodes(rows, textual=named.textual)

@@ -108,7 +108,8 @@ def is_header(sample: Sample, top: int, nodes: Container[str] | None = None) -> 
     is_alike = shared or {*map(_series, others)} & {*map(_series, ends if below else ends[:1])}
     if known and fields == [*map(str, range(len(fields)))]:
         # pandas numbers the columns of a frame that has no names for them.
-        return not is_alike
+        is_stray = "0" not in nodes and "1" not in nodes and len(below) > 1
+        return None if is_alike and (is_stray or "numbers" in kinds[2:]) else not is_alike
     if known and not has_value:
         if shared and ends[0] not in _FAMOUS and fields not in below:
             return False
@@ -127,6 +128,8 @@ def check_titles(sample: Sample, start: int, nodes: Container[object]) -> None:
     for row in sample.rows[:start]:
         parts = " ".join(row.fields).split()
         is_prose = len(parts) > 1 and not all(map(is_number, parts))
-        if not row.is_comment and (not is_prose or row.fields[0] in nodes):
+        # A row of an adjacency list is no title, though its first node may not recur.
+        lists_nodes = len(row.fields) > 1 and all(field in nodes for field in row.fields[1:])
+        if not row.is_comment and (not is_prose or row.fields[0] in nodes or lists_nodes):
             found = len(row.fields)
             raise ValueError(f"line {row.line}: expected {sample.width} fields, found {found}")

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..._errors import Advice, refusal
-from ..axes import labelled
+from ..axes import along_axes, labelled
 from ..edge_list import EdgeList
 from ..matrices import Square, check_size
 from ..nodes import Nodes, distinct_labels, tidied
@@ -74,7 +74,13 @@ def read(sample: Sample, request: Request, header: bool | None) -> Square | Edge
         )
     if header and layout.header and _may_be_framed([layout.header, *sample.body(layout.first)]):
         layout = layout._replace(has_names=True)
-    return _read(sample, layout, request)
+    found = _read(sample, layout, request)
+    axes = (
+        layout.header[0].replace("/", "\\").split("\\")
+        if layout.header and layout.has_names
+        else []
+    )
+    return along_axes(found, axes, request) if len(axes) == 2 else found
 
 
 def _may_be_framed(rows: list[list[str]]) -> bool:

@@ -11,7 +11,7 @@ from ..._inputs import Labelled, Square, as_graph, as_matrix
 from ..._inputs.nodes import Labels, Nodes, distinct_labels, locate, match, some
 from ..._inputs.pairs import Native
 from ..._typing import GraphLike, NodeList
-from .._inputs import NodeOrder, score_graphs, score_in_order
+from .._inputs import NodeOrder, check_order_is_known, score_graphs, score_in_order
 
 __all__ = [
     "SHD",
@@ -145,11 +145,15 @@ def precision_recall(
     `graphscore.compare_ranking` is the better measure. With `low_confidence_undirected`, each cell
     that equals its mirror is multiplied by min(0.1, half the smallest non-zero score).
     """
+    names = ("target", "prediction")
+    graph, scores = as_graph(target, names[0], "weights"), _weights(prediction, names[1])
+    if node_order is None:
+        check_order_is_known((target, prediction), (graph.nodes, scores.nodes), names)
     return score_in_order(
         lambda truth, matrix: _curve(truth, matrix, low_confidence_undirected),
-        as_graph(target, "target", "weights"),
-        _weights(prediction, "prediction"),
-        ("target", "prediction"),
+        graph,
+        scores,
+        names,
         node_order,
     )
 
