@@ -49,7 +49,7 @@ OPTIONS = (
     {"direction": "column_to_row"},
 )
 # Python's and NumPy's words for a mistake in our own code.
-SLIPS = ("unpack", "is not in list", "reshape", "an empty sequence", "zip()", "substring")
+SLIPS = ("to unpack", "is not in list", "reshape", "an empty sequence", "zip()", "substring")
 FOLDER = tempfile.TemporaryDirectory()
 
 

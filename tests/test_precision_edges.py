@@ -207,3 +207,9 @@ def test_an_undefined_correlation_says_why_and_results_still_compare_equal():
     assert "all the same" in scores.notes["correlation"]
     assert scores == gs.compare_precision(truth, np.eye(5)) != gs.compare_precision(truth, truth)
     assert "diagonal" in gs.compare_precision(truth, -truth).notes["correlation"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_a_huge_diagonal_cell_does_not_hide_endpoint_codes(form):
+    with pytest.raises(ValueError, match="endpoint codes"):
+        gs.Graph(form(np.array([[0, 1], [3, 1e200]])))

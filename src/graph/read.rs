@@ -17,10 +17,7 @@ impl Graph {
 
     fn read_dense(dense: &Dense, reading: &Reading, argument: &str) -> Result<Self> {
         let mut packed = dense.pack(reading.cut(), argument)?;
-        if !packed.binary && reading.drops_noise() {
-            packed.drop_noise(dense);
-        }
-        let Packed { bits, count, binary, .. } = packed;
+        let binary = packed.binary;
         if reading.coding.is_none() && !binary && !Matrix::Dense(*dense).has_positive_diagonal() {
             let (matrix, mut codes) = (Matrix::Dense(*dense), Codes::default());
             let mut has_weight = |bits: &Bits| {
@@ -29,12 +26,16 @@ impl Graph {
                 })
                 .is_some()
             };
-            if !(has_weight(&bits)
+            if !(has_weight(&packed.bits)
                 || (reading.cut() > 0.0 && has_weight(&dense.pack(0.0, argument)?.bits)))
             {
                 codes.check(argument)?;
             }
         }
+        if !binary && reading.drops_noise() {
+            packed.drop_noise(dense);
+        }
+        let Packed { bits, count, .. } = packed;
         let mut planes = Planes { any: bits, count, higher: None, decoder: reading.decoder() };
         if !binary && !reading.coding().codes().is_empty() {
             let mut higher = Box::new([planes.any.cleared()?, planes.any.cleared()?]);
