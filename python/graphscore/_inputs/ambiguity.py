@@ -39,6 +39,11 @@ def is_usual_matrix(cells: NDArray[Any]) -> bool:
     return not cells.diagonal().any() or bool(is_symmetric and np.linalg.eigvalsh(cells)[0] > 0)
 
 
+def is_doubtful_square(cells: NDArray[Any]) -> bool:
+    """Whether a tiny square is odd as a matrix, and its rows would do as edges."""
+    return not (np.isin(cells, (0, 1)).all() or is_usual_matrix(cells)) and could_be_edges(cells)
+
+
 def are_edges(cells: NDArray[Any], titles: Sequence[Hashable] | None, fits: bool) -> bool:
     """`cells` are the first rows. `fits` says that all the rows could be a square matrix, perhaps
     with numbers for its header or for its rows' names."""

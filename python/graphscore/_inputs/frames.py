@@ -155,11 +155,9 @@ def _are_edges(arrays: list[NDArray[Any]], titles: list[Any], is_text: list[bool
         isinstance(titles[ends.first], str) and not titles[ends.first].isdecimal()
         for ends in words.find_ends(titles)
     )
-    if titles == [*range(len(arrays[0]))] and len(titles) in (2, 3) and not any(is_text):
-        cells = np.column_stack(arrays).astype(np.float64)
-        is_odd = not (np.isin(cells, (0, 1)).all() or ambiguity.is_usual_matrix(cells))
-        if is_odd and ambiguity.could_be_edges(cells):
-            raise ambiguity.which_is_it()
+    is_tiny = titles == [*range(len(arrays[0]))] and len(titles) in (2, 3) and not any(is_text)
+    if is_tiny and ambiguity.is_doubtful_square(np.column_stack(arrays).astype(np.float64)):
+        raise ambiguity.which_is_it()
     if any(is_text) or not is_named:
         return is_named or sum(is_text) > 1
     cells = np.column_stack([array[:SAMPLE_ROWS] for array in arrays]).astype(np.float64)

@@ -62,8 +62,7 @@ def _are_edges(rows: list[Any], request: Request) -> bool:
         return request.purpose == "edges"
     if are_tuples and request.purpose == "scores" and ambiguity.is_usual_matrix(cells):
         return False
-    is_odd = request.purpose != "scores" and not ambiguity.is_usual_matrix(cells)
-    if are_tuples or (is_odd and ambiguity.could_be_edges(cells)):
+    if are_tuples or (request.purpose != "scores" and ambiguity.is_doubtful_square(cells)):
         raise ambiguity.which_is_it()
     return False
 

@@ -30,8 +30,6 @@ def accuracy(
         return report(_core.cell_counts(first, second, notears=notears, labels=labels))
 
     try:
-        if type(truth) is np.ndarray is type(estimate):
-            return report(_core.cell_counts(truth, estimate, notears=notears, labels=None))
         return score_graphs(
             score,
             truth,
