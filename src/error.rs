@@ -79,6 +79,8 @@ pub enum Fault {
     /// A cell, and the value of its mirror, which the coding does not allow with it.
     ClashingCodes(Cell, f64, &'static str),
     UnstatedCoding(Cell),
+    /// A tail of causal-learn's, where numbers were wanted.
+    EndpointMarks(Cell),
     /// An edge that the first coding cannot hold, and a coding that can.
     NoCode(Joined, [&'static str; 2]),
     BrokenSparse(String),
@@ -120,6 +122,11 @@ impl Fault {
             Self::UnstatedCoding(at) => format!(
                 "{}, and every cell off the diagonal is a small integer: these may be weights or \
                  endpoint codes",
+                cell(at)
+            ),
+            Self::EndpointMarks(at) => format!(
+                "{} and faces a 1, as in causal-learn's matrix of endpoint marks; pass its graph \
+                 itself, or Graph.from_adjacency(..., coding='causal_learn')",
                 cell(at)
             ),
             Self::NoCode(joined, [coding, other]) => {

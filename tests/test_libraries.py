@@ -305,7 +305,9 @@ def test_scores_never_turn_into_ones(tmp_path):
     with pytest.raises(ValueError, match="'pvalue'"):
         gs.compare_ranking(chain, graph)
     (tmp_path / "scores.csv").write_text("from,to,weight\na,b,90%\nb,c,80%\na,c,10%\n")
-    with pytest.raises(ValueError, match="90%"):
+    assert gs.read_matrix(tmp_path / "scores.csv").values[0].tolist() == [0, 0.9, 0.1]
+    (tmp_path / "scores.csv").write_text("from,to,weight\na,b,high\nb,c,high\na,c,low\n")
+    with pytest.raises(ValueError, match="high"):
         gs.read_matrix(tmp_path / "scores.csv")
 
 

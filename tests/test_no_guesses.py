@@ -425,3 +425,108 @@ def test_a_melted_matrix_and_a_drop_in_advise_what_works():
     with pytest.raises(ValueError, match=r"graphscore\.Graph\(\.\.\., nodes="):
         gs.compat.cdt.SHD(whole, part)
     assert gs.compat.cdt.SHD(whole, gs.Graph(part, whole.nodes)) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("a -> b;/b -> c;", "a>b b>c"),
+        ("a->b/c<-b/c--d", "a>b b>c c-d"),
+        ("x 1 -> x 2/x 2 -> x 3", "x 1>x 2 x 2>x 3"),
+        ("a -> b 0.5/b -> c 0", "a>b"),
+        ("  a b c/[1,] 0 1 0/[2,] 0 0 1/[3,] 0 0 0", "a>b b>c"),
+        ('     from to/[1,] "A" "B"/[2,] "B" "C"', "A>B B>C"),
+        ("#a,b,c/0,1,0/0,0,1/0,0,0", "a>b b>c"),
+        ("from,to,weight/a,b,90%/b,c,0%", "a>b"),
+        ('from,to,weight/a,b,"1,234"/b,c,999', "a>b b>c"),
+        (",a,b,c/a,,1,/b,,,1/c,,,", "a>b b>c"),
+        (",a,b,c/a,-,1,0/b,0,-,1/c,0,0,-", "a>b b>c"),
+        ("from,to/a,NA/NA,b", "NA>b a>NA"),
+    ],
+)
+def test_text_as_people_type_it_and_r_prints_it(tmp_path, text, expected):
+    (path := tmp_path / "graph.txt").write_text(text.replace("/", "\n"))
+    assert arcs(gs.read_graph(path)) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "odd"),
+    [
+        ('"from","to"\n"a","b"\n"b",NA', "NA"),
+        ("from,to\na,b\nb,#N/A", "#N/A"),
+        ("from,to\n1,2\n2,NaN", "NaN"),
+        ("from,to\na,b\n#b,a", "#b"),
+        ("child,parents\nb,a\na,c;d", "c;d"),
+        ("from,to\na,b\na|b,a", "a|b"),
+    ],
+)
+def test_names_that_may_be_mistakes_need_nodes(tmp_path, text, odd):
+    (path := tmp_path / "graph.csv").write_text(text)
+    with pytest.raises(ValueError, match="nodes=") as refused:
+        gs.read_graph(path)
+    assert repr(odd) in str(refused.value)
+    assert len(gs.read_graph(path, ["a", "b", "1", "2", odd]).edges()) == 2
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('from,to,weight/a,b,"1,234"/b,c,999', "set off thousands"),
+        ("lhs,op,rhs,est/y,~,x,0.5/z,~,y,0.2", "lavaan"),
+        ("0,1,2/0,1,0.5/1,2,0.8/0,2,0.3", "a matrix or a list of edges"),
+        (",index,a,b/0,a,0,1/1,b,0,0", "rows are named in column 'index'"),
+        (",a,b,c/a,0,,0/b,0,0,1/c,0,0,0", "line 2: field 3 is empty"),
+    ],
+)
+def test_tables_of_numbers_with_two_readings_name_the_cause(tmp_path, text, cause):
+    (path := tmp_path / "scores.csv").write_text(text.replace("/", "\n"))
+    with pytest.raises(ValueError, match=cause):
+        gs.read_matrix(path)
+
+
+def test_a_header_among_tuples_is_no_edge():
+    for rows in [("from", "to"), ("a", "b")], [["TF", "target"], ["a", "b"], ["b", "c"]]:
+        with pytest.raises(ValueError, match="looks like a header"):
+            gs.Graph(rows)
+    assert arcs(gs.Graph([("treatment", "outcome"), ("a", "b")])) == "a>b treatment>outcome"
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "mark"),
+    [
+        ({"edge_type": "o->"}, {"edge_type": "-->"}, "o->"),
+        ({"type": "undirected"}, {}, "---"),
+        ({"directed": False}, {"directed": True}, "---"),
+        ({"dir": "both"}, {"color": "red"}, "<->"),
+        ({"type": "activates"}, {"type": "inhibits"}, "-->"),
+    ],
+)
+def test_attributes_that_hold_marks_are_obeyed_in_every_form(tmp_path, first, second, mark):
+    edges = [("a", "b", first), ("b", "c", second)]
+    graph, expected = nx.DiGraph(edges), [("a", mark, "b"), ("b", "-->", "c")]
+    nx.write_graphml(graph, tmp_path / "graph.graphml")
+    nx.write_edgelist(graph, tmp_path / "graph.txt")
+    for form in edges, graph, nx.MultiDiGraph(graph), *map(gs.read_graph, tmp_path.iterdir()):
+        assert gs.Graph(form).edges() == expected
+
+
+def test_attributes_that_cannot_be_obeyed_are_refused():
+    with pytest.raises(ValueError, match="which end each mark is at"):
+        gs.Graph(nx.Graph([("a", "b", {"directed": True})]))
+    with pytest.raises(ValueError, match="has None"):
+        gs.Matrix(nx.DiGraph([(0, 1, {"weight": None}), (1, 2, {"weight": 0.2})]))
+
+
+def test_a_labelled_matrix_is_found_wherever_its_row_names_are():
+    frame = pd.DataFrame(CHAIN, list("abc"), list("abc"))
+    assert arcs(gs.Graph(pa.Table.from_pandas(frame))) == "a>b b>c"
+    with pytest.raises(ValueError, match="sort_index"):
+        gs.Graph(frame.reset_index(drop=True).iloc[[2, 0, 1]])
+
+
+@pytest.mark.parametrize("truth", [CHAIN, nx.DiGraph([(0, 1), (1, 2)])])
+def test_causal_learns_bare_matrix_is_no_weights_to_cdt(truth):
+    cdt = gs.compat.cdt
+    for score in cdt.SHD, cdt.SID, cdt.precision_recall:
+        with pytest.raises(ValueError, match="causal-learn's matrix"):
+            score(truth, CHAIN.T.astype(int) - CHAIN.astype(int))

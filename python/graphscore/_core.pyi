@@ -119,6 +119,9 @@ def rate_column(rate: str, /, *, tp: _Reals, tn: _Reals, fp: _Reals, fn: _Reals)
 def cdt_shd(target: _Graph, pred: _Graph, /, *, double: bool) -> int:
     """With `double`, the SHD; without, twice the SHD."""
 
+def check_no_marks(matrix: _Matrix, /, *, argument: str) -> None:
+    """Refuses causal-learn's endpoint codes."""
+
 def cell_counts(
     truth: _Graph, estimate: _Graph, /, *, notears: bool, labels: _Labels
 ) -> dict[str, int]:
@@ -195,6 +198,7 @@ def first_rows(
 
 def read_columns(
     text: str, /, *, first_line: int, separator: str, layout: Sequence[str]
-) -> dict[Literal["numbers", "indices", "names", "codes", "words", "lines"], Any]:
+) -> dict[str, Any]:
     """Row after row: the numbers, `indices` into the distinct `names`, `codes` into the distinct
-    `words`, and the line."""
+    `words`, and the `lines`. `has_gaps` says that a cell is NaN, and `grouped_line` where a
+    number's comma may set off thousands."""

@@ -14,7 +14,8 @@ type Names = (PyBackedStr, PyBackedStr);
 fn signature(names: &Names, coding: Option<Choice<Coding>>, direction: Direction) -> Signature<'_> {
     let coding = coding.map(|coding| coding.0);
     let mutual = if coding == Some(Coding::Gadjid) { Mutual::TwoCycle } else { Mutual::Undirected };
-    let reading = Reading { coding, direction, mutual, threshold: coding.map(|_| 0.0) };
+    let threshold = coding.map(|_| 0.0);
+    let reading = Reading { coding, direction, mutual, threshold, ..Reading::UNSTATED };
     Signature { names: [&names.0, &names.1], readings: [reading; 2] }
 }
 
@@ -86,7 +87,7 @@ fn on_any_estimate<R: Send>(
     labels: Labels,
     measure: fn(&Choices) -> Result<R>,
 ) -> PyResult<R> {
-    const CDT: Signature = Signature { names: ["target", "pred"], readings: [Reading::WEIGHTS; 2] };
+    const CDT: Signature = Signature { names: ["target", "pred"], readings: [Reading::CDT; 2] };
     CDT.call_directly(graphs, labels, unbounded, |target, pred| {
         let truth = Cpdag::new_dag(target, CDT.names[0])?;
         // Treatments that are close in the truth's order share more of their walks.

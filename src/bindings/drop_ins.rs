@@ -1,6 +1,7 @@
 //! Entry points for `graphscore.compat`, each with its original's argument names and codes.
 
-use super::call::Labels;
+use super::arrays::HeldMatrix;
+use super::call::{Labels, run};
 use super::graph::Signature;
 use super::results::named;
 use crate::graph::{Coding, Edge, Graph, Mutual, Reading};
@@ -11,10 +12,17 @@ use std::convert::identity;
 
 #[pyfunction(signature = (target, pred, /, *, double))]
 pub fn cdt_shd(target: &Bound<PyAny>, pred: &Bound<PyAny>, double: bool) -> PyResult<u64> {
-    const CDT: Signature = Signature { names: ["target", "pred"], readings: [Reading::WEIGHTS; 2] };
+    const CDT: Signature = Signature { names: ["target", "pred"], readings: [Reading::CDT; 2] };
     CDT.call_directly([target, pred], None, identity, |target, pred| {
         Ok(structure::cdt_shd(&PairTable::new(target, pred)?, double))
     })
+}
+
+#[pyfunction(signature = (matrix, /, *, argument))]
+pub fn check_no_marks(matrix: &Bound<PyAny>, argument: &str) -> PyResult<()> {
+    let held = HeldMatrix::new(matrix, argument)?;
+    let cells = held.matrix();
+    run(matrix.py(), cells.cost(), None, || cells.check_no_marks(None, argument))
 }
 
 #[pyfunction(signature = (truth, estimate, /, *, notears, labels))]

@@ -105,7 +105,8 @@ pub fn read_graph(
     labels: Labels,
 ) -> PyResult<Graph> {
     let coding = coding.map(|coding| coding.0);
-    let reading = Reading { coding, threshold, direction: direction.0, mutual: mutual.0 };
+    let (direction, mutual) = (direction.0, mutual.0);
+    let reading = Reading { coding, threshold, direction, mutual, ..Reading::UNSTATED };
     if reading.cut() != 0.0 && !reading.coding().codes().is_empty() {
         return Err(PyValueError::new_err("threshold applies to weights, not to endpoint codes"));
     }

@@ -26,7 +26,7 @@ mod _core {
         batches::compare_graphs_many,
         call::WorkLimitError,
         causal::{aid, cdt_sid, cdt_sid_bounds, sid_bounds},
-        drop_ins::{cdt_shd, cell_counts, gadjid_shd},
+        drop_ins::{cdt_shd, cell_counts, check_no_marks, gadjid_shd},
         graph::{Graph, graph_from_edges, read_graph},
         precision::{Prepared, compare_precision, compare_precision_many},
         ranking::compare_ranking,

@@ -59,6 +59,8 @@ pub struct Body<'py> {
     codes: Bound<'py, PyArray1<u32>>,
     words: Bound<'py, PyList>,
     lines: Bound<'py, PyArray1<u32>>,
+    has_gaps: bool,
+    grouped_line: Option<usize>,
 }
 
 #[pyfunction(signature = (text, /, *, first_line, separator, layout))]
@@ -84,5 +86,7 @@ pub fn read_columns<'py>(
         codes: PyArray1::from_vec(py, columns.words.indices),
         words: PyList::new(py, columns.words.distinct)?,
         lines: PyArray1::from_vec(py, columns.lines),
+        has_gaps: columns.has_gaps,
+        grouped_line: columns.grouped_line,
     })
 }

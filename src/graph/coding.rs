@@ -145,6 +145,8 @@ pub struct Reading {
     pub threshold: Option<f64>,
     pub direction: Direction,
     pub mutual: Mutual,
+    /// Whether weights are only what a drop-in assumes, so that causal-learn's codes are an error.
+    pub doubts_marks: bool,
 }
 
 impl Reading {
@@ -153,8 +155,10 @@ impl Reading {
         threshold: None,
         direction: Direction::RowToColumn,
         mutual: Mutual::Undirected,
+        doubts_marks: false,
     };
     pub const WEIGHTS: Self = Self::of(Coding::Weights, Mutual::Undirected);
+    pub const CDT: Self = Self { doubts_marks: true, ..Self::WEIGHTS };
 
     /// As the drop-ins read: any cell that is not zero counts.
     pub const fn of(coding: Coding, mutual: Mutual) -> Self {

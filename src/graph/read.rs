@@ -32,6 +32,9 @@ impl Graph {
                 codes.check(argument)?;
             }
         }
+        if !binary && reading.doubts_marks {
+            Matrix::Dense(*dense).check_no_marks(Some(&packed.bits), argument)?;
+        }
         if !binary && reading.drops_noise() {
             packed.drop_noise(dense);
         }

@@ -15,6 +15,8 @@ pub enum Column {
     /// Text that is no node's name, and may be empty or left out.
     Word,
     Number,
+    /// A number, or NaN for a blank, a dash or a word for a missing value.
+    Cell,
     Ignored,
     Empty,
 }
@@ -26,6 +28,9 @@ pub struct Columns<'a> {
     pub words: Numbering<'a>,
     /// The line of each row.
     pub lines: Vec<u32>,
+    pub has_gaps: bool,
+    /// A line with a number such as 1,234, if no other shows that commas are decimal marks.
+    pub grouped_line: Option<usize>,
 }
 
 /// What one task reads.
@@ -38,9 +43,12 @@ struct Part<'a> {
     /// A line with a decimal point, and one with a decimal comma.
     point: Option<Line<'a>>,
     comma: Option<Line<'a>>,
+    /// Whether some comma cannot set off thousands.
+    is_comma_decimal: bool,
+    has_gaps: bool,
 }
 
-/// A decimal number with a point or a comma, or TRUE or FALSE.
+/// A decimal number with a point or a comma, a percentage, or TRUE or FALSE.
 pub fn parse_number(field: &str) -> Option<f64> {
     parse_plain_number(field).or_else(|| parse_other_number(field))
 }
@@ -56,9 +64,20 @@ fn parse_plain_number(field: &str) -> Option<f64> {
 #[cold]
 fn parse_other_number(field: &str) -> Option<f64> {
     let truth = ["false", "true"].iter().position(|word| field.eq_ignore_ascii_case(word));
-    truth
-        .map(|value| value as f64)
-        .or_else(|| field.replacen(',', ".", 1).replace('\u{2212}', "-").trim().parse().ok())
+    let (digits, scale) = field.strip_suffix('%').map_or((field, ""), |digits| (digits, "e-2"));
+    let plain = digits.trim().replacen(',', ".", 1).replace('\u{2212}', "-") + scale;
+    truth.map(|value| value as f64).or_else(|| plain.parse().ok())
+}
+
+fn may_group_thousands(field: &str) -> bool {
+    let parts = field.trim_start_matches(['-', '+']).split_once(',');
+    parts.is_some_and(|(whole, rest)| {
+        (1..=3).contains(&whole.len()) && !whole.starts_with('0') && rest.len() == 3
+    })
+}
+
+fn is_gap(field: &str) -> bool {
+    ["", "-", "\u{2013}", "\u{2014}", "na", "nan"].iter().any(|gap| field.eq_ignore_ascii_case(gap))
 }
 
 impl<'a> Columns<'a> {
@@ -120,6 +139,12 @@ impl<'a> Columns<'a> {
             names: Numbering::default(),
             words: Numbering::default(),
             lines: Vec::new(),
+            has_gaps: parts.iter().any(|part| part.has_gaps),
+            grouped_line: parts
+                .iter()
+                .find_map(|part| Some(part.comma?.number))
+                // Semicolons separate fields where commas are decimal marks.
+                .filter(|_| separator.0 != b';' && !parts.iter().any(|part| part.is_comma_decimal)),
         };
         for part in parts {
             checkpoint()?;
@@ -156,17 +181,12 @@ impl<'a> Part<'a> {
                 match column {
                     Column::Name if !field.is_empty() => self.names.push(field),
                     Column::Word => self.words.push(field),
-                    Column::Number => {
-                        let number = parse_plain_number(&field).or_else(|| {
-                            self.comma = self.comma.or(field.contains(',').then_some(line));
-                            parse_other_number(&field)
-                        });
-                        let number = number.filter(|number| number.is_finite());
-                        self.numbers.push(
-                            number.ok_or_else(|| {
-                                wrong_field(line, count, &field, "a finite number")
-                            })?,
-                        );
+                    Column::Number | Column::Cell => {
+                        let number = match parse_plain_number(&field) {
+                            Some(number) if number.is_finite() => number,
+                            _ => self.odd_number(line, count, &field, column)?,
+                        };
+                        self.numbers.push(number);
                         if field.len() > 1 && self.point.is_none() && field.contains('.') {
                             self.point = Some(line);
                         }
@@ -194,6 +214,26 @@ impl<'a> Part<'a> {
         self.lines.push(line.number as u32);
         Ok(())
     }
+
+    #[cold]
+    fn odd_number(
+        &mut self,
+        line: Line<'a>,
+        at: usize,
+        field: &str,
+        column: Column,
+    ) -> Result<f64> {
+        if column == Column::Cell && is_gap(field) {
+            self.has_gaps = true;
+            return Ok(f64::NAN);
+        }
+        if field.contains(',') {
+            self.comma = self.comma.or(Some(line));
+            self.is_comma_decimal |= !may_group_thousands(field);
+        }
+        let number = parse_other_number(field).filter(|number| number.is_finite());
+        number.ok_or_else(|| wrong_field(line, at, field, "a finite number"))
+    }
 }
 
 #[cold]
@@ -215,6 +255,7 @@ mod tests {
     fn numbers_are_read_as_people_write_them() {
         let fields = ["7", "1.0", "-2.5e3", "0,25", "\u{2212}4", "TRUE", "false"];
         assert_eq!(fields.map(parse_number), [7.0, 1.0, -2500.0, 0.25, -4.0, 1.0, 0.0].map(Some));
+        assert_eq!(["90%", "12,5 %"].map(parse_number), [0.9, 0.125].map(Some));
         assert_eq!(["", "NA", "1,2,3", "0x10"].map(parse_number), [None; 4]);
     }
 

@@ -51,6 +51,13 @@ def labelled(
                 return _square(
                     values if (np.diff(order) == 1).all() else values[order], tuple(names)
                 )
+        is_shuffled = {*map(spelled, rows)} == {*map(str, range(len(columns)))}
+        if may_count and is_shuffled and request.direction is None and not _are_numbers(columns):
+            raise refusal(
+                f"the rows of {argument} are numbered out of order, {some(rows[:3])}...; if row k "
+                "is the node of column k, sort them, as with sort_index()",
+                Advice("direction", "row_to_column", "if the numbers are other nodes"),
+            )
         is_unnamed = (may_count and _is_numbering(columns)) or is_generated(columns)
         if (
             len(rows) == len(columns)

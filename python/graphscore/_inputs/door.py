@@ -94,7 +94,7 @@ def to_graph(
 ) -> Labelled:
     if isinstance(found, EdgeList):
         if nodes is None:
-            found.check_twins(argument)
+            found.check_doubt(argument)
         if coding not in (None, "weights"):
             found = found.to_matrix(argument)
         elif direction == "column_to_row":
@@ -140,7 +140,7 @@ def to_matrix(found: Content, argument: str, nodes: NodeList) -> Square:
     found = _unmarked(found, argument)
     if isinstance(found, EdgeList):
         if nodes is None:
-            found.check_twins(argument)
+            found.check_doubt(argument)
         found = found.to_matrix(argument)
     return found if nodes is None else found.renamed(nodes, argument)
 

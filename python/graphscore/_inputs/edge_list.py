@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from .._errors import Advice, refusal
 from .._typing import Mutual
+from . import doubts
 from .edges import BARE, MARKS, Labelled, from_indices, from_matrix
 from .matrices import Square, from_entries
-from .nodes import Labels, Nodes, find_twins, tidied
+from .nodes import Labels, Nodes, tidied
 from .options import threshold_for
 
 
@@ -23,8 +23,7 @@ class EdgeList(NamedTuple):
     # An index into the symbols for each edge, or one for them all.
     marks: Any = BARE
     weights: NDArray[Any] | None = None
-    # Two nodes that may be one, spelt in two ways.
-    twins: tuple[Hashable, Hashable] | None = None
+    doubt: doubts.Doubt | None = None
 
     @classmethod
     def of_names(
@@ -34,15 +33,13 @@ class EdgeList(NamedTuple):
         labels, places = tidied(labels, textual)
         if places is not None:
             first, second = places[first], places[second]
-        return cls(Nodes(labels, True, textual), first, second, marks, weights, find_twins(labels))
+        return cls(
+            Nodes(labels, True, textual), first, second, marks, weights, doubts.about(labels)
+        )
 
-    def check_twins(self, argument: str) -> None:
-        if self.twins:
-            raise refusal(
-                "{} has the nodes {!r} and {!r}, which look the same".format(argument, *self.twins)
-                + "; spell a node one way",
-                Advice("nodes", ..., "with both, if they are two"),
-            )
+    def check_doubt(self, argument: str) -> None:
+        if self.doubt:
+            raise self.doubt.refusal(argument)
 
     def transposed(self) -> "EdgeList":
         return self._replace(first=self.second, second=self.first)
@@ -50,7 +47,7 @@ class EdgeList(NamedTuple):
     def where(self, kept: NDArray[np.bool_]) -> "EdgeList":
         marks = self.marks[kept] if isinstance(self.marks, np.ndarray) else self.marks
         weights = None if self.weights is None else self.weights[kept]
-        return EdgeList(self.nodes, self.first[kept], self.second[kept], marks, weights, self.twins)
+        return EdgeList(self.nodes, self.first[kept], self.second[kept], marks, weights, self.doubt)
 
     def to_graph(
         self, argument: str, mutual: Mutual = "undirected", threshold: float | None = None

@@ -84,6 +84,7 @@ class _Reader:
     def read(self) -> EdgeList:
         if self.request.columns is not None:
             return self.read_chosen(self.request.columns)
+        self.check_dialect()
         self.ends = self.find_ends()
         others = [
             at for at in range(len(self.kinds)) if at not in self.ends and self.roles[at] != "index"
@@ -116,6 +117,28 @@ class _Reader:
         for at in ways:
             edges = self.directed_by(edges, at, body.numbers[at])
         return edges
+
+    def check_dialect(self) -> None:
+        """Refuses tables whose rows are something other than an edge from one node to the next."""
+        titles = [str(title).lower() for title in self.source.titles or ()]
+        if {"lhs", "op", "rhs"} <= {*titles}:
+            raise refusal(
+                "it is a table of lavaan's, where lhs ~ rhs is an arc from rhs; keep only the rows "
+                "whose op is ~",
+                self.advice(titles.index("rhs"), titles.index("lhs"), meaning="to read those"),
+            )
+        if "shared interaction" in titles and not words.find_ends(titles):
+            raise ValueError("Cytoscape's edge table has no columns of nodes; export a .sif file")
+        texts = [at for at, kind in enumerate(self.kinds) if kind == "text"]
+        if len(texts) == 1 and {value.lower() for value in self.source.sample[texts[0]]} < {
+            *titles
+        }:
+            raise ValueError(
+                f"it looks like a matrix whose rows are named in column {self.name(texts[0])!r}; "
+                "make that the first column, or the index"
+            )
+        if not titles and sum(map(_are_arrows, self.source.sample)) > 1:
+            raise ValueError("its rows are chains of several edges; give each edge a row")
 
     def may_weigh(self, column: int) -> bool:
         # Where weights are wanted, one that is no number is an error, not a column to ignore.
@@ -261,7 +284,7 @@ class _Reader:
             f"it is not clear whether column {names} "
             + ("is a weight, whose 0 means no edge" if purpose == "edges" else "is the weight"),
             *[self.advice(*self.ends, meaning="if every row is an edge")] * (purpose != "cut"),
-            *(self.advice(*self.ends, at, meaning="if it is") for at in suspects[:2]),
+            *(self.advice(*self.ends, at, meaning="if it is") for at in suspects[:3]),
         )
 
     def marks(self, body: Body) -> Any:

@@ -106,7 +106,7 @@ def read(frame: Any, argument: str, request: Request) -> Square | EdgeList:
     if isinstance(frame, np.ndarray):
         return _from_castle(frame, argument, request)
     titles = frame.column_names if hasattr(type(frame), "column_names") else frame.columns
-    titles = titles.tolist() if hasattr(titles, "tolist") else titles
+    titles = titles.tolist() if hasattr(titles, "tolist") else list(titles)
     index = frame.index if hasattr(type(frame), "index") else None
     rows = None if index is None or len(index) > 2 * len(titles) else index.tolist()
     is_framed = (
@@ -119,13 +119,14 @@ def read(frame: Any, argument: str, request: Request) -> Square | EdgeList:
         return _from_pandas(frame, titles, rows, argument, request)
     arrays = [np.asarray(column) for column in _columns(frame, titles)]
     is_text = [array.dtype.kind not in "biuf" for array in arrays]
-    has_names = is_text[:1] == [True] and not any(is_text[1:])
-    if (
-        has_names
-        and format != "edges"
-        and {*map(spelled, arrays[0])} == {*map(spelled, titles[1:])}
-    ):
+    # The rows' names may be in any column: pyarrow puts pandas's index last.
+    at = is_text.index(True) if sum(is_text) == 1 else None
+    if at is not None and format != "edges" and _names_the_others(arrays[at], titles, at):
         format = "matrix"
+        arrays.insert(0, arrays.pop(at))
+        titles.insert(0, titles.pop(at))
+        is_text.sort(reverse=True)
+    has_names = is_text[:1] == [True] and not any(is_text[1:])
     if format == "edges" or (format is None and _are_edges(arrays, titles, is_text)):
         is_unnamed = titles == [*range(len(titles))]
         return edge_table.read(Columns(None if is_unnamed else titles, arrays, argument), request)
@@ -134,6 +135,11 @@ def read(frame: Any, argument: str, request: Request) -> Square | EdgeList:
     names = distinct_labels(arrays.pop(0), argument) if has_names else None
     values = np.column_stack(arrays) if arrays else np.zeros((0, 0))
     return _matrix(values, names, distinct_labels(titles[has_names:], argument), argument, request)
+
+
+def _names_the_others(column: NDArray[Any], titles: list[Any], at: int) -> bool:
+    others = titles[:at] + titles[at + 1 :]
+    return len(column) == len(others) and {*map(spelled, column)} == {*map(spelled, others)}
 
 
 def _may_be_edges(frame: Any, titles: list[Any]) -> bool:

@@ -11,7 +11,6 @@ from .._typing import Coding, Columns, Direction, GraphLike, MatrixLike, Mutual,
 from .door import Content, as_graph, content, to_graph
 from .edge_list import EdgeList, of_graph
 from .edges import Labelled
-from .libraries import MARKED
 from .matrices import Square
 from .nodes import Nodes, distinct_labels, some
 from .options import choose
@@ -167,7 +166,7 @@ class Graph:
         arcs = edges + [(b, mark, a) for a, mark, b in edges if mark in ("---", "<->", "o-o")]
         arcs += [(node, "-->", node) for node in self.self_loops]
         marked = any(_core.SYMBOLS[mark] not in ("-->", "<--", "---") for *_, mark in self._links())
-        graph = networkx.DiGraph(**({MARKED: True} if marked else {}))
+        graph = networkx.DiGraph()
         graph.add_nodes_from(self.nodes)
         graph.add_edges_from((a, b, {"mark": mark} if marked else {}) for a, mark, b in arcs)
         return graph

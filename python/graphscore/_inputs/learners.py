@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import frames
-from .edge_list import EdgeList
+from .edge_list import EdgeList, numbering
 from .edges import BARE, MARKS
 from .matrices import Square, unlabelled
 from .nodes import Nodes, distinct_labels
@@ -208,6 +208,20 @@ def causal_learn(result: Any, argument: str, weighted: bool) -> Square:
     matrix = unlabelled(graph.graph, argument)
     labels = distinct_labels([node.get_name() for node in graph.get_nodes()], argument)
     return Square(matrix.cells, Nodes(labels), matrix.dtype, "causal_learn")
+
+
+def causal_learn_edges(edges: Any, argument: str, weighted: bool) -> EdgeList:
+    """What `get_graph_edges` returns."""
+    shapes = {"TAIL": "--", "ARROW": "<>", "CIRCLE": "oo"}
+    names, marks = [], []
+    for edge in edges:
+        ends = shapes.get(edge.get_endpoint1().name), shapes.get(edge.get_endpoint2().name)
+        if not (ends[0] and ends[1]):
+            raise ValueError(f"{argument} has the edge {edge}, whose marks are not supported")
+        names += [edge.get_node1().get_name(), edge.get_node2().get_name()]
+        marks.append(MARKS[f"{ends[0][0]}-{ends[1][1]}"])
+    labels, indices = numbering(names)
+    return EdgeList(Nodes(labels, partial=True), indices[::2], indices[1::2], np.array(marks))
 
 
 def causal_learn_record(record: Any, argument: str, weighted: bool) -> Square:

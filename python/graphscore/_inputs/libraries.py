@@ -9,13 +9,13 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from . import learners, words
+from . import attributes, learners
 from .edge_list import EdgeList, numbering
 from .edges import BARE, MARKS
 from .frames import Columns
 from .learners import class_in, known_class, package_of
 from .matrices import Square
-from .nodes import Labels, Nodes, distinct_labels, is_missing, spelled
+from .nodes import Labels, Nodes, distinct_labels, is_missing, locate, spelled
 
 # Takes the object, what messages call it, and whether its weights are wanted.
 Reader: TypeAlias = Callable[[Any, str, bool], Square | EdgeList]
@@ -23,9 +23,6 @@ Reader: TypeAlias = Callable[[Any, str, bool], Square | EdgeList]
 _Edge: TypeAlias = Sequence[Any]
 # From an edge's two nodes and its attributes.
 _MarkOf: TypeAlias = Callable[[Any, Any, Any], str]
-
-# Set on a networkx graph whose arcs carry a "mark" attribute.
-MARKED = "graphscore_marks"
 
 # How each of pgmpy's graphs holds its marks, if it has more than arcs and undirected edges.
 _PGMPY_GRAPHS: dict[str, _MarkOf | None] = {
@@ -49,6 +46,9 @@ def reader_for(source: Any) -> Reader | None:
     kind: type = type(source)
     if kind is tuple:
         return _reader_for_pair(*source) if len(source) == 2 else None
+    if kind is list:
+        is_edge = source and class_in("causallearn", source[0]) == "Edge"
+        return learners.causal_learn_edges if is_edge else None
     if kind is dict:
         # Any other dict is a batch, even if one of its keys is "G".
         is_record = "score" in source or "B_weighted" in source
@@ -97,19 +97,25 @@ def _present(labels: Labels, argument: str) -> Labels:
     return labels
 
 
-def _plain_mark(is_directed: bool) -> int:
-    return BARE if is_directed else MARKS["---"]
+def _marks(data: Iterable[Any], is_directed: bool, argument: str) -> Any:
+    """From each edge's data, which may be its attributes, or its mark alone."""
+    own = [item if isinstance(item, Mapping) else {"data": item} for item in data]
+    return attributes.library_marks(own, is_directed, argument)
+
+
+def _data(edges: Iterable[_Edge]) -> list[Any]:
+    return [edge[2] if len(edge) > 2 else None for edge in edges]
 
 
 def _weights(data: Iterable[Any], argument: str) -> NDArray[Any] | None:
     """From each edge's attributes, or from its weight alone."""
-    attributes = [
-        # pgmpy and igraph write None for no value, and converters add private indices.
-        {name: value for name, value in own.items() if value is not None and str(name)[:1] != "_"}
+    public = [
+        # Converters add private indices.
+        {name: value for name, value in own.items() if str(name)[:1] != "_"}
         for own in (item if isinstance(item, Mapping) else {"weight": item} for item in data)
     ]
-    found = words.attribute_weights(attributes, argument)
-    if attributes and not found:
+    found = attributes.weights(public, argument)
+    if public and not found:
         return None
     return Columns(None, [], f"{argument}'s weights").numbers(np.fromiter(found, object))
 
@@ -122,8 +128,7 @@ def _listed(
     weighted: bool,
 ) -> EdgeList:
     labels, ends = numbering([node for edge in edges for node in edge[:2]], nodes or ())
-    data = (edge[2] if len(edge) > 2 else None for edge in edges)
-    weights = _weights(data, argument) if weighted else None
+    weights = _weights(_data(edges), argument) if weighted else None
     named = Nodes(_present(labels, argument), partial=nodes is None)
     return EdgeList(named, ends[::2], ends[1::2], marks, weights)
 
@@ -137,35 +142,42 @@ def _indices_of(marks: Sequence[str], argument: str) -> NDArray[np.uint8]:
 def _mark_reader(graph: Any, argument: str) -> _MarkOf | None:
     if class_in("pgmpy", graph):
         return _PGMPY_GRAPHS[known_class("pgmpy", graph, _PGMPY_GRAPHS, argument)]
-    return (lambda _a, _b, data: data.get("mark", "-->")) if graph.graph.get(MARKED) else None
+    return None
 
 
 def _networkx(graph: Any, argument: str, weighted: bool) -> EdgeList:
-    mark_of = _mark_reader(graph, argument)
-    marks: Any = _plain_mark(graph.is_directed())
-    if mark_of or weighted:
-        edges = list(graph.edges(data=True))
-        if mark_of:
-            marks = _indices_of([mark_of(*edge) for edge in edges], argument)
-        return _listed(graph, edges, marks, argument, weighted)
+    mark_of, is_directed = _mark_reader(graph, argument), graph.is_directed()
     adjacency = dict(graph.adjacency())
+    # The names of the attributes or, in a multigraph, the keys. Most graphs have none.
+    names = {name for near in adjacency.values() for own in near.values() if own for name in own}
+    if mark_of or weighted or not names <= {"weight"}:
+        edges = list(graph.edges(data=True))
+        marks = (
+            _indices_of([mark_of(*edge) for edge in edges], argument)
+            if mark_of
+            else _marks(_data(edges), is_directed, argument)
+        )
+        return _listed(graph, edges, marks, argument, weighted)
     index = dict(zip(adjacency, count()))
     degrees = np.fromiter(map(len, adjacency.values()), np.intp, len(index))
     heads = np.fromiter(map(index.__getitem__, chain.from_iterable(adjacency.values())), np.uint32)
     tails = np.arange(len(index), dtype=np.uint32).repeat(degrees)
-    return EdgeList(Nodes(_present(tuple(index), argument)), tails, heads, marks)
+    nodes = Nodes(_present(tuple(index), argument))
+    return EdgeList(nodes, tails, heads, BARE if is_directed else MARKS["---"])
 
 
 def _networkx_edges(view: Any, argument: str, weighted: bool) -> EdgeList:
     # A view has no public way to its graph, which alone says what its edges mean.
     graph = getattr(view, "_viewer", view)._graph  # noqa: SLF001
-    if _mark_reader(graph, argument):
-        raise TypeError(f"{argument} lists edges without their marks; pass the graph itself")
+    is_directed = graph.is_directed()
+    own_marks = _marks(_data(graph.edges(data=True)), is_directed, argument)
+    if _mark_reader(graph, argument) or isinstance(own_marks, np.ndarray):
+        raise TypeError(f"{argument} may list edges without their marks; pass the graph itself")
     edges = list(view)
     # `keys` is a flag on a view of data. On `G.edges`, which always lists them, it is a method.
     if graph.is_multigraph() and view.keys:
         edges = [(a, b, *data) for a, b, _key, *data in edges]
-    return _listed(None, edges, _plain_mark(graph.is_directed()), argument, weighted)
+    return _listed(None, edges, own_marks, argument, weighted)
 
 
 def _pgmpy(source: Any, argument: str, weighted: bool) -> EdgeList:
@@ -177,7 +189,17 @@ def _pgmpy(source: Any, argument: str, weighted: bool) -> EdgeList:
         return _listed(source.graph, arcs + correlated, marks, argument, weighted)
     graph = source if class_in("networkx", source) else learners.pgmpy_graph(source, argument)
     # A factor graph gives every edge the weight 0, which means nothing.
-    return _networkx(graph, argument, weighted and name != "FactorGraph")
+    found = _networkx(graph, argument, weighted and name != "FactorGraph")
+    # It names an array's columns x0, x1, ..., and its graph holds them in any order.
+    made_up = tuple(f"x{number}" for number in range(len(graph)))
+    if {*made_up} != {*found.nodes.labels}:
+        return found
+    places = locate(found.nodes.labels, made_up)
+    return found._replace(
+        nodes=found.nodes._replace(labels=made_up),
+        first=places[found.first],
+        second=places[found.second],
+    )
 
 
 def _pywhy(graph: Any, argument: str, weighted: bool) -> EdgeList:
@@ -224,13 +246,17 @@ def _igraph(graph: Any, argument: str, weighted: bool) -> EdgeList:
     for name in [name for name in ("_nx_name", "name") if name in graph.vs.attributes()][:1]:
         labels = distinct_labels(_present(graph.vs[name], argument), argument)
     ends = np.fromiter(chain.from_iterable(graph.get_edgelist()), np.uint32)
-    weights = _weights((edge.attributes() for edge in graph.es), argument) if weighted else None
-    return EdgeList(Nodes(labels), ends[::2], ends[1::2], _plain_mark(graph.is_directed()), weights)
+    is_wanted = weighted or not {*graph.es.attributes()} <= {"weight"}
+    data = [edge.attributes() for edge in graph.es] if is_wanted else []
+    marks = _marks(data, graph.is_directed(), argument)
+    weights = _weights(data, argument) if weighted else None
+    return EdgeList(Nodes(labels), ends[::2], ends[1::2], marks, weights)
 
 
 def _rustworkx(graph: Any, argument: str, weighted: bool) -> EdgeList:
     indices, edges = list(graph.node_indices()), list(graph.weighted_edge_list())
-    found = _listed(indices, edges, _plain_mark(hasattr(graph, "in_degree")), argument, weighted)
+    marks = _marks(_data(edges), hasattr(graph, "in_degree"), argument)
+    found = _listed(indices, edges, marks, argument, weighted)
     names = tuple(
         payload.get("__networkx_node__") if isinstance(payload, dict) else payload
         for payload in graph.nodes()
@@ -248,7 +274,8 @@ def _rustworkx(graph: Any, argument: str, weighted: bool) -> EdgeList:
 
 def _rustworkx_edges(edges: Any, argument: str, weighted: bool) -> EdgeList:
     """They convert to an array, so two of them would pass for a matrix."""
-    return _listed(None, list(edges), BARE, argument, weighted)
+    listed = list(edges)
+    return _listed(None, listed, _marks(_data(listed), True, argument), argument, weighted)
 
 
 # By a class with its subclasses, or by a whole package. An object's nearest base decides.
@@ -260,6 +287,7 @@ _READERS: dict[str, Reader] = {
     "rustworkx.PyGraph": _rustworkx,
     "rustworkx.PyDiGraph": _rustworkx,
     "rustworkx.EdgeList": _rustworkx_edges,
+    "rustworkx.WeightedEdgeList": _rustworkx_edges,
     "pywhy_graphs": _pywhy,
     "pgmpy": _pgmpy,
     "lingam": learners.lingam,

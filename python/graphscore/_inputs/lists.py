@@ -10,7 +10,8 @@ import numpy as np
 
 from .. import _core
 from .._errors import Advice, refusal
-from . import ambiguity, edge_table, words
+from . import ambiguity, attributes, edge_table, words
+from .doubts import Doubt
 from .edge_list import EdgeList
 from .edges import BARE, MARKS
 from .frames import Columns, number_ends, number_names
@@ -104,12 +105,29 @@ def read_edges(edges: Any, argument: str, request: Request) -> EdgeList:
         names = list(chain.from_iterable(edges))
     elif lengths == {3} and not _is_marked(edges[0]) and isinstance(edges[0][2], Real | Mapping):
         names = list(chain.from_iterable(map(itemgetter(0, 1), edges)))
-        weights = _weights([edge[2] for edge in edges], argument, request)
+        thirds = [edge[2] for edge in edges]
+        if {isinstance(third, Mapping) for third in thirds} == {True}:
+            marks = attributes.marks(thirds, True, argument)
+        elif isinstance(thirds[0], Mapping):
+            raise TypeError(f"only some edges of {argument} have attributes; {_FORMS}")
+        weights = _weights(thirds, argument, request)
     else:
         marks = np.array([_mark(edge, position, argument) for position, edge in enumerate(edges)])
         names = list(chain.from_iterable(map(itemgetter(0, -1), edges)))
     labels, ends = number_names(names, argument)
-    return EdgeList(Nodes(labels, True), ends[::2], ends[1::2], marks, weights)
+    doubt = None
+    if len(edges) > 1 and _is_header(edges[0]) and (ends[2:] > 1).all():
+        doubt = Doubt(f"starts with {edges[0]!r}, which looks like a header; leave it out")
+    return EdgeList(Nodes(labels, True), ends[::2], ends[1::2], marks, weights, doubt)
+
+
+def _is_header(row: Any) -> bool:
+    """csv.reader gives lists. Someone who types ("treatment", "outcome") means an edge."""
+    if not (isinstance(row[0], str) and isinstance(row[-1], str)):
+        return False
+    if type(row) is list:
+        return any(not ends.made_up for ends in words.find_ends(row))
+    return (row[0].lower(), row[-1].lower()) in words.USUAL_HEADERS
 
 
 def _read_table(
@@ -121,7 +139,7 @@ def _read_table(
 
 def _weights(thirds: list[Any], argument: str, request: Request) -> Any:
     if isinstance(thirds[0], Mapping):
-        thirds = words.attribute_weights(thirds, argument) if request.purpose != "edges" else []
+        thirds = attributes.weights(thirds, argument) if request.purpose != "edges" else []
         if not thirds:
             return None
     weights = Columns(None, [], argument).numbers(np.array(thirds))

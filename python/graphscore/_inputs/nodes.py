@@ -54,10 +54,10 @@ def distinct_labels(labels: Iterable[Hashable], argument: str) -> tuple[Hashable
 
 
 def is_generated(labels: Labels) -> bool:
-    """Whether they are X1..Xd or V1..Vd, the names that causal-learn, Tetrad and R make up."""
-    prefix = labels[0][:1] if labels and isinstance(labels[0], str) else ""
-    return prefix in ("X", "V") and all(
-        label == f"{prefix}{number}" for number, label in enumerate(labels, 1)
+    """Whether they are the names that causal-learn, Tetrad, R or pgmpy make up, in order."""
+    first = labels[0] if labels and isinstance(labels[0], str) else ""
+    return first in ("X1", "V1", "x0") and all(
+        label == f"{first[0]}{number}" for number, label in enumerate(labels, int(first[1]))
     )
 
 
@@ -203,21 +203,6 @@ def tidied(labels: Labels, textual: bool) -> tuple[Labels, Places]:
     if len(distinct) == len(names):
         return distinct if textual else tuple(labels), None
     return distinct, locate(names, distinct).astype(np.uint32)
-
-
-def find_twins(labels: Labels) -> tuple[Hashable, Hashable] | None:
-    """Two labels that differ only in type, letter case or the spaces around them."""
-    kinds = {*map(type, labels)}
-    joined = "\n".join(cast(Sequence[str], labels)) if kinds == {str} else None
-    if kinds == {int}:
-        return None
-    if joined is not None and joined.isascii() and " " not in joined:
-        lower = joined.lower()
-        if joined in (lower, joined.upper()) or len({*lower.split("\n")}) == len(labels):
-            return None
-    seen: dict[str, Hashable] = {}
-    twins = ((seen.setdefault(folded(label), label), label) for label in labels)
-    return next((pair for pair in twins if pair[0] is not pair[1]), None)
 
 
 def folded(label: Hashable) -> str:

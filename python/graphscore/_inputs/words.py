@@ -2,14 +2,10 @@
 
 import math
 import re
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Hashable, Sequence
 from functools import lru_cache
 from itertools import product
-from numbers import Real
-from typing import Any, NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import NamedTuple
 
 from .. import _core
 from .edges import MARKS
@@ -37,6 +33,7 @@ _ENDS = {
 }
 TAILS = {tail for tail, _ in _ENDS}
 HEADS = {head for _, head in _ENDS} - {"gene"}
+USUAL_HEADERS = (("from", "to"), ("source", "target"))
 # Tools make up names for columns just as they do for nodes.
 _MADE_UP = (
     r"(|v|x|f|node|endnodes|gene|var|variable|vertex|protein|name|id|column|feature)([012ab])"
@@ -138,65 +135,6 @@ def find_ends(titles: Sequence[Hashable]) -> list[Ends]:
     return made_up or [
         Ends(a, b, False) for (a, _), (b, head) in product(tails, heads) if head in HEADS
     ]
-
-
-def attribute_weights(attributes: Sequence[Mapping[Any, Any]], argument: str) -> list[Any]:
-    """The weight in each edge's attributes, 1 where it lacks one; or nothing, if all of them do."""
-    names = [
-        *{
-            name: None
-            for own in attributes
-            for name, value in own.items()
-            if name == "weight" or _is_real(value)
-        }
-    ]
-    known = [name for name in names if role(name) == "weight"]
-    choices = (
-        ["weight"] if "weight" in names else known or [name for name in names if role(name) is None]
-    )
-    doubtful = choices or [name for name in names if role(name) == "p"]
-    if len(doubtful) > 1 or doubtful != choices:
-        raise ValueError(
-            f"the edges of {argument} have the numbers {', '.join(map(repr, doubtful))}; "
-            "call the one that is meant 'weight'"
-        )
-    return [own.get(name, 1) for name in choices for own in attributes]
-
-
-def stored_weights(
-    attributes: Sequence[Mapping[Any, Any]], wanted: bool
-) -> NDArray[np.float64] | None:
-    """Of the edges in a file. Unless they are `wanted`, only "weight" counts, for its zeros."""
-    own = (
-        attributes
-        if wanted
-        else [{"weight": edge["weight"]} if "weight" in edge else {} for edge in attributes]
-    )
-    found = attribute_weights(own, "the graph")
-    try:
-        weights = np.array([float(weight) for weight in found])
-    except (TypeError, ValueError, OverflowError):
-        weights = np.array([np.nan])
-    if not np.isfinite(weights).all():
-        raise ValueError("an edge's weight is not a finite number")
-    return weights if found or not attributes else None
-
-
-def node_names(keys: Sequence[Hashable], attributes: Sequence[Mapping[Any, Any]]) -> list[str]:
-    """Of numbered nodes, networkx keeps the names as "label" and igraph as "name"."""
-    are_numbered = all(re.fullmatch(r"n?\d+", str(key)) for key in keys)
-    choices = ([own.get(name) for own in attributes] for name in ("name", "label") if are_numbered)
-    return [
-        *map(
-            str,
-            next((names for names in choices if None not in names and "\\N" not in names), keys),
-        )
-    ]
-
-
-def _is_real(value: object) -> bool:
-    is_scalar = getattr(value, "ndim", None) == 0 and "float" in str(getattr(value, "dtype", ""))
-    return is_scalar or (isinstance(value, Real) and not isinstance(value, bool))
 
 
 def number(text: str) -> float | None:

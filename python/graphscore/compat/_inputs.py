@@ -39,10 +39,9 @@ def score_graphs(
         return score(truth, estimate, None)
     first = as_graph(truth, names[0], codings[0], direction, mutual)
     second = as_graph(estimate, names[1], codings[1], direction, mutual)
-    if node_order is None:
-        check_order_is_known((truth, estimate), (first.nodes, second.nodes), names)
     return score_in_order(
         lambda first, second: score(*matched(first, second, names, by_position=True)),
+        (truth, estimate),
         first,
         second,
         names,
@@ -50,7 +49,7 @@ def score_graphs(
     )
 
 
-def check_order_is_known(
+def _check_order_is_known(
     sources: tuple[Any, Any], nodes: tuple[Nodes, Nodes], names: tuple[str, str]
 ) -> None:
     """The originals take no learners, whose rows follow the data and not the other graph."""
@@ -68,6 +67,7 @@ def check_order_is_known(
 
 def score_in_order(
     score: Callable[[_First, _Second], _Answer],
+    sources: tuple[Any, Any],
     first: _First,
     second: _Second,
     names: tuple[str, str],
@@ -78,7 +78,9 @@ def score_in_order(
     The originals go by insertion, which some callers rely on and others trip over. So if no order
     is given and the labels have one of their own, the two must lead to the same answer.
     """
-    if node_order is not None:
+    if node_order is None:
+        _check_order_is_known(sources, (first.nodes, second.nodes), names)
+    else:
         choose("node_order", node_order, get_args(NodeOrder))
     is_first_bare = first.nodes.unlabelled
     bare, named = (first.nodes, second.nodes) if is_first_bare else (second.nodes, first.nodes)

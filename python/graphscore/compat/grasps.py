@@ -70,7 +70,7 @@ def performance(
     if type(Omega) is np.ndarray is type(hatOmega):
         return _performance(Omega, hatOmega)
     truth, estimate = as_matrix(Omega, _NAMES[0]), as_matrix(hatOmega, _NAMES[1])
-    return score_in_order(_performance, truth, estimate, _NAMES, node_order)
+    return score_in_order(_performance, (Omega, hatOmega), truth, estimate, _NAMES, node_order)
 
 
 def _performance(Omega: MatrixLike, hatOmega: MatrixLike) -> Performance:

@@ -7,16 +7,12 @@ from collections.abc import Iterator, Mapping
 from itertools import product
 from typing import Any
 
-import numpy as np
-
-from .. import words
+from .. import attributes
 from ..edge_list import EdgeList, numbering
-from ..edges import BARE, MARKS
 from ..nodes import Nodes, distinct_labels
 from ..request import Request
 
 _STATEMENTS = ("node", "edge", "graph")
-_SHAPES = {"none": "-", "odot": "o"}
 
 Edge = tuple[str, str, dict[str, str]]
 
@@ -34,13 +30,16 @@ def read(text: str, request: Request) -> EdgeList:
     nodes: dict[str, dict[str, str]] = {}
     edges = list(_walk(graphs[0].obj_dict, nodes, {}))
     _, ends = numbering([name for edge in edges for name in edge[:2]], nodes)
-    labels = words.node_names(list(nodes), list(nodes.values()))
-    way = "forward" if graphs[0].get_type() == "digraph" else "none"
-    attributes = [own for *_, own in edges]
-    marks = np.array([_mark(own, way) for own in attributes], np.uint8)
+    labels = attributes.node_names(list(nodes), list(nodes.values()))
+    data = [own for *_, own in edges]
+    if any("invis" in own.get("style", "") for own in data):
+        raise ValueError(
+            "it has an invisible edge, which may be there only for the layout; remove it or show it"
+        )
+    marks = attributes.marks(data, graphs[0].get_type() == "digraph", "the graph")
     # To Graphviz a weight of 0 is a hint for the layout, and the edge is still there.
-    numbers = [{"weight": own["weight"]} if "weight" in own else {} for own in attributes]
-    weights = None if request.purpose == "edges" else words.stored_weights(numbers, True)
+    numbers = [{"weight": own["weight"]} if "weight" in own else {} for own in data]
+    weights = None if request.purpose == "edges" else attributes.stored_weights(numbers, True)
     return EdgeList(
         Nodes(distinct_labels(labels, "the graph"), textual=True),
         ends[::2],
@@ -84,22 +83,9 @@ def _walk(
                     {} if isinstance(end, Mapping) else {_node(end): {}}
                 )
                 yield from _walk(end, inner, defaults) if isinstance(end, Mapping) else ()
-                for name, attributes in inner.items():
-                    nodes.setdefault(name, {}).update(attributes)
+                for name, data in inner.items():
+                    nodes.setdefault(name, {}).update(data)
                 sides.append(inner)
             yield from ((a, b, defaults | own) for a, b in product(*sides))
         else:
             yield from _walk(part, nodes, defaults)
-
-
-def _mark(attributes: dict[str, str], default: str) -> int:
-    if "invis" in attributes.get("style", ""):
-        raise ValueError(
-            "it has an invisible edge, which may be there only for the layout; remove it or show it"
-        )
-    if attributes.get("mark") in MARKS:
-        return MARKS[attributes["mark"]]
-    way = attributes.get("dir", default)
-    tail = _SHAPES.get(attributes.get("arrowtail", ""), "<") if way in ("back", "both") else "-"
-    head = _SHAPES.get(attributes.get("arrowhead", ""), ">") if way in ("forward", "both") else "-"
-    return BARE if (tail, head) == ("-", ">") else MARKS[f"{tail}-{head}"]

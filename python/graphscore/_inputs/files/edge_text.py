@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Hashable, Sequence
+from itertools import islice
+from typing import cast
 
 from ..._errors import Advice, refusal
-from .. import edge_table
+from .. import doubts, edge_table
 from ..edge_list import EdgeList
 from ..edge_table import Body, Words
+from ..frames import SAMPLE_ROWS
 from ..request import Request
 from ..words import kind_of
 from .header import check_titles, find_start, has_row_names, is_header
-from .sample import Sample
+from .sample import Sample, check_commas
 
 
 class _Text:
@@ -18,8 +21,10 @@ class _Text:
 
     textual = True
 
-    def __init__(self, sample: Sample, first: int, titles: Sequence[Hashable] | None) -> None:
-        self._sample, self._first, self.titles = sample, first, titles
+    def __init__(
+        self, sample: Sample, first: int, titles: Sequence[Hashable] | None, request: Request
+    ) -> None:
+        self._sample, self._first, self.titles, self._request = sample, first, titles, request
         body = sample.body(first)
         self.sample = [[row[at] for row in body] for at in range(sample.width)]
 
@@ -34,6 +39,7 @@ class _Text:
         }
         layout = [kinds.get(at, "ignored") for at in range(self._sample.width)]
         read = self._sample.read(self._first, layout)
+        check_commas(read, self._request)
         self._lines, swapped = read["lines"], int(ends[0] > ends[1])
         self.body = Body(
             read["names"],
@@ -61,7 +67,7 @@ def read(sample: Sample, request: Request, header: bool | None) -> EdgeList:
         lacking = sample.width - len(row.fields)
         is_shifted = lacking == 1 and _lacks_first_title(sample, start + 1, request)
         titles = ["", *row.fields] if is_shifted else row.fields + ["?"] * lacking
-    source = _Text(sample, start + bool(verdict), titles)
+    source = _Text(sample, start + bool(verdict), titles, request)
     try:
         edges = edge_table.read(source, request)
     except ValueError:
@@ -80,7 +86,32 @@ def read(sample: Sample, request: Request, header: bool | None) -> EdgeList:
         check_titles(sample, start, labels)
     if "#" in sample.text:
         _check_comments(sample, labels)
-    return edges
+    return edges._replace(doubt=edges.doubt or _doubt_in(sample.text, source.body, titles))
+
+
+def _doubt_in(text: str, body: Body, titles: Sequence[str] | None) -> doubts.Doubt | None:
+    """What only the text shows of a name."""
+    names = cast(Sequence[str], body.labels)
+    # NA may be a gene or a region, but not among numbers, nor where R has quoted the other names.
+    for word in ("NA", "NaN", "nan", "NULL", "None"):
+        if word in names and f'"{word}"' not in text:
+            others = list(islice((name for name in names if name != word), SAMPLE_ROWS))
+            are_numbers = len(others) > 1 and all(map(str.isdecimal, others))
+            if are_numbers or all(f'"{name}"' in text for name in others[:2]):
+                return doubts.missing(word)
+    if "#" in text:
+        hashed = {at for at, name in enumerate(names) if name[0] == "#"}
+        if (
+            hashed
+            and hashed.isdisjoint(body.second.tolist())
+            and f'"{names[min(hashed)]}' not in text
+        ):
+            name = names[min(hashed)]
+            return doubts.Doubt(f"has the node {name!r}; a comment needs a space after its #")
+    if any(str(title).lower() in ("parents", "children", "targets") for title in titles or ()):
+        for name in (name for name in names if re.search("[;|,:]", name)):
+            return doubts.several(name)
+    return None
 
 
 def _lacks_first_title(sample: Sample, first: int, request: Request) -> bool:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .. import words
+from .. import attributes, words
 from ..edge_list import EdgeList, numbering
 from ..edges import BARE, MARKS
 from ..nodes import Nodes, distinct_labels
@@ -165,7 +165,7 @@ def read_sif(text: str, request: Request) -> EdgeList:
 
 def read_networkx(text: str, request: Request) -> EdgeList:
     """What `write_edgelist` writes: two nodes, then a dict of attributes."""
-    parse, ends, attributes = cache(ast.literal_eval), [], []
+    parse, ends, data = cache(ast.literal_eval), [], []
     for number, line in _lines(text):
         if line.startswith("# ") or line == "#":
             continue
@@ -177,9 +177,9 @@ def read_networkx(text: str, request: Request) -> EdgeList:
         if not (found and isinstance(own, dict)):
             raise ValueError(f"line {number}: {line[:60]!r} is not two spaceless names and a dict")
         ends += [found[1], found[2]]
-        attributes.append(own)
-    marks = np.array([MARKS.get(str(own.get("mark")), BARE) for own in attributes], np.uint8)
-    return _listed(ends, [], marks, words.stored_weights(attributes, request.purpose != "edges"))
+        data.append(own)
+    marks = attributes.marks(data, True, "the file")
+    return _listed(ends, [], marks, attributes.stored_weights(data, request.purpose != "edges"))
 
 
 READERS: dict[str, Callable[[str, Request], EdgeList]] = {

@@ -12,7 +12,6 @@ from .sample import Row, Sample
 
 # BEELINE, cdt and R write these headers above nodes that may be named alike.
 _FAMOUS = ("Gene1", "Node1", "Var1")
-_USUAL = (["from", "to"], ["source", "target"])
 
 
 def find_start(sample: Sample, request: Request, header: bool | None) -> tuple[int, bool | None]:
@@ -100,7 +99,7 @@ def is_header(sample: Sample, top: int, nodes: Container[str] | None = None) -> 
     known = next(iter(words.find_ends(fields)), None)
     ends = [fields[at] for at in known[:2]] if known else fields[:2]
     if known and not (known.made_up or has_value):
-        is_usual = [word.lower() for word in ends] in _USUAL
+        is_usual = tuple(word.lower() for word in ends) in words.USUAL_HEADERS
         return None if len(shared.intersection(ends)) > is_usual else True
     if unlike and (unlike[-1] > 1 or len(unlike) > 1 or kinds[unlike[0]] != "integers"):
         return None if shared or has_value else True

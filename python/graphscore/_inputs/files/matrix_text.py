@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..._errors import Advice, refusal
 from ..axes import along_axes, labelled
@@ -11,7 +12,7 @@ from ..matrices import Square, check_size
 from ..nodes import Nodes, distinct_labels, tidied
 from ..request import Request
 from ..words import is_number, kind_of, number
-from .sample import Sample
+from .sample import Sample, check_commas
 
 
 class Layout(NamedTuple):
@@ -94,7 +95,7 @@ def _may_be_framed(rows: list[list[str]]) -> bool:
 
 def _read(sample: Sample, layout: Layout, request: Request) -> Square | EdgeList:
     width = sample.width - layout.has_names
-    body = sample.read(layout.first, ["name"] * layout.has_names + ["number"] * width)
+    body = sample.read(layout.first, ["name"] * layout.has_names + ["cell"] * width)
     numbers, lines = body["numbers"], body["lines"]
     height, top = len(lines), (sample.body(layout.first) or [[]])[0]
     # Labels that are numbers show only by the shape.
@@ -110,8 +111,15 @@ def _read(sample: Sample, layout: Layout, request: Request) -> Square | EdgeList
         raise ValueError(f"{where} {height} rows of {width} numbers; a matrix must be square")
 
     values = numbers.reshape(height, width)
+    if body["has_gaps"]:
+        _fill_gaps(values, sample, layout, request)
+    check_commas(body, request)
     rows = _labels([body["names"][at] for at in body["indices"].tolist()], "the first column")
-    columns = _labels(layout.header[layout.has_names :], "the header") if layout.header else rows
+    titles = layout.header[layout.has_names :] if layout.header else []
+    # np.savetxt's header, with comments="#".
+    if titles and [title for title in titles if title[:1] == "#"] == titles[:1] and not rows:
+        titles[0] = titles[0][1:]
+    columns = _labels(titles, "the header") if layout.header else rows
     if not columns:
         return Square(values, Nodes(range(width)))
     if "" in columns or len(columns) != width:
@@ -121,6 +129,18 @@ def _read(sample: Sample, layout: Layout, request: Request) -> Square | EdgeList
     may_count = kind_of(columns) != "integers" or sample.rows[layout.first - 1].fields[0] == ""
     matrix = labelled(values, rows or None, columns, "the matrix", request, may_count)
     return matrix._replace(nodes=matrix.nodes._replace(textual=True))
+
+
+def _fill_gaps(values: NDArray[Any], sample: Sample, layout: Layout, request: Request) -> None:
+    """A blank is 0 where it can be nothing else: all along the diagonal, or among ones alone."""
+    gaps = np.isnan(values)
+    is_diagonal = gaps.shape[0] == gaps.shape[1] == gaps.sum() == gaps.trace()
+    if is_diagonal and request.purpose == "scores":
+        return
+    if not (is_diagonal or (layout.header and (gaps | (values == 1)).all())):
+        # This names the first blank.
+        sample.read(layout.first, ["name"] * layout.has_names + ["number"] * values.shape[1])
+    values[gaps] = 0
 
 
 def _labels(names: list[str], argument: str) -> Any:

@@ -10,10 +10,8 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from ..._errors import Advice, amended, detail_of, refusal
-from .. import matrices, words
+from .. import attributes, matrices
 from ..edge_list import EdgeList, numbering
-from ..edges import BARE, MARKS
-from ..libraries import MARKED
 from ..matrices import Square, check_size
 from ..nodes import Nodes, distinct_labels
 from ..request import Request
@@ -117,15 +115,13 @@ def _json(file: BinaryIO, request: Request) -> EdgeList:
 
 def _edges_of(graph: Any, request: Request) -> EdgeList:
     nodes, edges = list(graph), list(graph.edges(data=True))
-    names = words.node_names(
+    names = attributes.node_names(
         nodes, [graph.graph.get("node_default", {}) | own for own in graph.nodes.values()]
     )
     _, ends = numbering([node for edge in edges for node in edge[:2]], nodes)
-    attributes = [graph.graph.get("edge_default", {}) | own for *_, own in edges]
-    marks: Any = BARE if graph.is_directed() else MARKS["---"]
-    if graph.graph.get(MARKED):
-        marks = np.array([MARKS[own.get("mark", "-->")] for own in attributes])
-    weights = words.stored_weights(attributes, request.purpose != "edges")
+    data = [graph.graph.get("edge_default", {}) | own for *_, own in edges]
+    marks = attributes.library_marks(data, graph.is_directed(), "the graph")
+    weights = attributes.stored_weights(data, request.purpose != "edges")
     return EdgeList(
         Nodes(distinct_labels(names, "the graph"), textual=True),
         ends[::2],

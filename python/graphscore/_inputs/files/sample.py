@@ -9,6 +9,7 @@ from ... import _core
 from ..._errors import Advice, refusal
 from ..._typing import Separator
 from ..frames import SAMPLE_ROWS
+from ..request import Request
 from ..words import is_number
 
 _VALUE = r"-?\d+[.,]\d+|[-+]|[<o-]-[->o]"
@@ -51,6 +52,15 @@ class Sample(NamedTuple):
             first_line=self.rows[first].line if first < len(self.rows) else after,
             separator=self.separator,
             layout=["empty"] * self.margin + layout,
+        )
+
+
+def check_commas(body: dict[Any, Any], request: Request) -> None:
+    """Either way such a number is not 0, which is all that an edge needs."""
+    if body["grouped_line"] and request.purpose != "edges":
+        raise ValueError(
+            f"line {body['grouped_line']}: the comma in a number such as 1,234 may be a decimal "
+            "mark or set off thousands; write numbers with a decimal point and no such commas"
         )
 
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from .. import ambiguity
 from ..edge_list import EdgeList
+from ..frames import SAMPLE_ROWS
 from ..matrices import Square
 from ..request import Request
 from ..words import MISSING, find_ends, number
@@ -15,13 +16,20 @@ from .sample import Sample, take_sample
 
 # Beyond these, columns cannot change what a table is, and looking at them takes time.
 _COLUMNS_SEEN = 32
+_GAPS = MISSING | {"-"}
 # A bracket that opens the first field and closes in the last, or a list of them.
 _PRINTED = r"(array)?[\[({]+[^\t\])}]*[\t ,].*[\])}][,;]?"
+_NAME = r"[^\s<>,;|→](?:[^\t\n<>,;|→]{0,200}?[^\s<>,;|→])??"
+# A circle mark needs its spaces, or it could be a letter of a name.
+_TYPED = (
+    rf" *({_NAME})(?: +([<o-]-[->o]) +| *(<-{{1,2}}>?|-{{1,2}}>|-{{2,3}}|→) *)({_NAME}) *[;,]? *"
+)
 
 
 def read(
     text: str, request: Request, header: bool | None, separator: str | None = None
 ) -> Square | EdgeList:
+    text, separator = _as_delimited(text, separator)
     sample = take_sample(text, separator)
     for row in sample.rows[: sample.top + 1]:
         if not row.is_comment and re.fullmatch(_PRINTED, "\t".join(row.fields)):
@@ -33,6 +41,29 @@ def read(
         request.format != "matrix" and _are_edges(sample, header)
     )
     return (edge_text.read if is_list else matrix_text.read)(sample, request, header)
+
+
+def _as_delimited(text: str, separator: str | None) -> tuple[str, str | None]:
+    """Edges typed as `a->b;` become three columns, and R's printed `[1,]` and `[,1]` numbers."""
+    opening = text[:4096]
+    if "[1,]" in opening or "[,1]" in opening:
+        return re.sub(r"\[(\d+),\]", r"\1", re.sub(r"\[,(\d+)\]", r"V\1", text)), separator
+    if separator or not any(sign in opening for sign in (">", "<-", "--", "→")):
+        return text, separator
+    lines = [line for line in opening.split("\n")[:SAMPLE_ROWS] if line.strip() and line[0] != "#"]
+    edges = [found for line in lines if (found := re.fullmatch(_TYPED, line))]
+    # With spaces around the arrows and nothing after the names, it is a table already.
+    is_table = all(len(edge[0].split()) == 3 and edge[0].rstrip()[-1] not in ";," for edge in edges)
+    if is_table or 2 * len(edges) <= len(lines) or any(map(_is_weighted, edges)):
+        return text, None
+    return re.sub(
+        f"(?m)^(?!#){_TYPED}$", lambda edge: "\t".join(filter(None, edge.groups())), text
+    ), "\t"
+
+
+def _is_weighted(edge: re.Match[str]) -> bool:
+    *name, last = edge[4].split()
+    return bool(name) and " " not in edge[1] and number(last) is not None
 
 
 def _are_edges(sample: Sample, header: bool | None) -> bool:
@@ -60,12 +91,16 @@ def _are_edges(sample: Sample, header: bool | None) -> bool:
         and fits
         and len(body) > 1
         and {row[0] for row in body} <= set(titles[1:])
-        and not np.isnan(cells[:, 1]).all()
+        and not all(row[1] and values[row[1]] is None for row in body)
         and np.isnan(cells[:, 0]).any()
     ):
         return False
+    # pandas's header, above as many rows as a matrix would have.
+    is_counted = not titles and len(body) - 1 == width == 3 and body[0] == ["0", "1", "2"]
+    if is_counted and ambiguity.is_doubtful_square(cells[1:]):
+        raise ambiguity.which_is_it()
     # A few words among the cells of a square or wide table are mistakes, as reading will show.
-    words = np.isnan(cells) & [[field.lower() not in MISSING for field in row] for row in body]
+    words = np.isnan(cells) & [[field.lower() not in _GAPS for field in row] for row in body]
     is_text: Any = (
         words.any(axis=0) if sample.width <= 4 and not fits else 2 * words.sum(axis=0) > len(body)
     )

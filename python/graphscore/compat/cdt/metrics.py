@@ -1,6 +1,7 @@
 """Drop-ins for `cdt.metrics`. Any non-zero cell is an edge; an undirected one is both cells."""
 
-from typing import Any
+from collections.abc import Callable
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy import ndarray
@@ -11,7 +12,7 @@ from ..._inputs import Labelled, Square, as_graph, as_matrix
 from ..._inputs.nodes import Labels, Nodes, distinct_labels, locate, match, some
 from ..._inputs.pairs import Native
 from ..._typing import GraphLike, NodeList
-from .._inputs import NodeOrder, check_order_is_known, score_graphs, score_in_order
+from .._inputs import NodeOrder, score_graphs, score_in_order
 
 __all__ = [
     "SHD",
@@ -24,6 +25,7 @@ __all__ = [
 ]
 
 _NAMES = ("target", "pred")
+_Answer = TypeVar("_Answer")
 # Multiplying is the quickest way to a NumPy scalar.
 _ONE, _HALF = np.int64(1), np.float64(0.5)
 
@@ -78,11 +80,25 @@ def SHD(
     return _HALF * _core.cdt_shd(target, pred, double=False)
 
 
+def _scored(
+    score: Callable[[Native, Native, Labels | None], _Answer],
+    target: Any,
+    pred: Any,
+    node_order: NodeOrder | None,
+) -> _Answer:
+    if type(target) is not type(pred):
+        # The core checks two arrays as it reads them.
+        for graph, name in zip((target, pred), _NAMES, strict=True):
+            if type(graph) is ndarray:
+                _core.check_no_marks(graph, argument=name)
+    return score_graphs(score, target, pred, _NAMES, node_order)
+
+
 def _shd_of_graphs(target: Any, pred: Any, double: bool, node_order: NodeOrder | None) -> Any:
     def count(first: Native, second: Native, _: Labels | None) -> int:
         return _core.cdt_shd(first, second, double=double)
 
-    return (_ONE if double else _HALF) * score_graphs(count, target, pred, _NAMES, node_order)
+    return (_ONE if double else _HALF) * _scored(count, target, pred, node_order)
 
 
 def get_CPDAG(dag: GraphLike) -> NDArray[np.float64]:
@@ -110,7 +126,7 @@ def SID(target: GraphLike, pred: GraphLike, *, node_order: NodeOrder | None = No
     def count(first: Native, second: Native, labels: Labels | None) -> np.float64:
         return np.float64(_core.cdt_sid(first, second, labels=labels))
 
-    return score_graphs(count, target, pred, _NAMES, node_order)
+    return _scored(count, target, pred, node_order)
 
 
 def SID_CPDAG(
@@ -129,7 +145,7 @@ def SID_CPDAG(
         found = _core.cdt_sid_bounds(first, second, labels=labels)
         return np.float64(found["lower"]), np.float64(found["upper"])
 
-    return score_graphs(bounds, target, pred, _NAMES, node_order)
+    return _scored(bounds, target, pred, node_order)
 
 
 def precision_recall(
@@ -147,10 +163,9 @@ def precision_recall(
     """
     names = ("target", "prediction")
     graph, scores = as_graph(target, names[0], "weights"), _weights(prediction, names[1])
-    if node_order is None:
-        check_order_is_known((target, prediction), (graph.nodes, scores.nodes), names)
     return score_in_order(
         lambda truth, matrix: _curve(truth, matrix, low_confidence_undirected),
+        (target, prediction),
         graph,
         scores,
         names,
@@ -164,8 +179,8 @@ def _curve(
     names = ("prediction", "target")
     labels, own, places = match(matrix.nodes, truth.nodes, names, by_position=True)
     scores = matrix.moved(own, labels).dense()
-    # Reading the scores as a graph checks that they are finite.
-    as_graph(scores, "prediction", "weights")
+    # This also checks that they are finite.
+    _core.check_no_marks(scores, argument="prediction")
     is_edge = truth.moved(places, len(labels)).to_matrix(coding="weights", labels=labels) != 0
     if scores.dtype.kind != "f":
         scores = scores.astype(np.float64)
