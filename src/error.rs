@@ -27,6 +27,7 @@ pub enum Error {
 pub enum Remedy {
     Coding,
     Measures,
+    Signed,
 }
 
 impl Error {
@@ -47,6 +48,7 @@ impl Error {
             Self::OutOfMemory { remedy, .. } | Self::PastLimit { remedy, .. } => *remedy,
             Self::Input { fault: Fault::UnstatedCoding(_), .. } => Some(Remedy::Coding),
             Self::Input { fault: Fault::NotPositiveDefinite(_), .. } => Some(Remedy::Measures),
+            Self::Input { fault: Fault::MayBeLogits(_), .. } => Some(Remedy::Signed),
             _ => None,
         }
     }
@@ -81,6 +83,8 @@ pub enum Fault {
     UnstatedCoding(Cell),
     /// A tail of causal-learn's, where numbers were wanted.
     EndpointMarks(Cell),
+    /// What makes scores look like logits.
+    MayBeLogits(&'static str),
     /// An edge that the first coding cannot hold, and a coding that can.
     NoCode(Joined, [&'static str; 2]),
     BrokenSparse(String),
@@ -129,6 +133,9 @@ impl Fault {
                  itself, or Graph.from_adjacency(..., coding='causal_learn')",
                 cell(at)
             ),
+            Self::MayBeLogits(finding) => {
+                format!("{argument} may be logits or logarithms, as {finding}")
+            }
             Self::NoCode(joined, [coding, other]) => {
                 format!("the {coding} coding cannot hold {}; use coding='{other}'", edge(joined))
             }

@@ -16,6 +16,17 @@ pub enum Shape {
     Distance,
     /// Four counts. A table prints these of their rates.
     Confusion(&'static [&'static str]),
+    /// Three counts, where there is no set of candidates to give true negatives.
+    Matches,
+}
+
+/// Which values of a measure are the good ones.
+#[derive(Clone, Copy, strum::IntoStaticStr)]
+#[strum(serialize_all = "snake_case")]
+pub enum Better {
+    Lower,
+    Higher,
+    Neither,
 }
 
 impl Shape {
@@ -24,6 +35,7 @@ impl Shape {
         match self {
             Self::Distance => &["", "fraction"],
             Self::Confusion(_) => &["tp", "tn", "fp", "fn"],
+            Self::Matches => &["tp", "fp", "fn"],
             _ => &[""],
         }
     }
@@ -40,11 +52,18 @@ pub struct Measure<How = ()> {
     pub name: &'static str,
     pub shape: Shape,
     pub how: How,
+    pub better: Better,
 }
 
 impl<How> Measure<How> {
+    /// A loss, unless it is told what is `better`.
     pub const fn new(name: &'static str, shape: Shape, how: How) -> Self {
-        Self { name, shape, how }
+        Self { name, shape, how, better: Better::Lower }
+    }
+
+    pub const fn better(mut self, better: Better) -> Self {
+        self.better = better;
+        self
     }
 
     pub fn heading(&self) -> Measure {

@@ -21,6 +21,8 @@ class Measure(NamedTuple):
     perfect: Any
     # Whether it takes positive definite matrices rather than DAGs.
     precision: bool = False
+    # Whether None is a failed fit to it.
+    is_batch: bool = False
 
 
 def _flat(function, **options):
@@ -49,7 +51,13 @@ MEASURES = {
     "compare_graphs": Measure(
         _flat(gs.compare_graphs), {"shd": 0, "edges_f1": 1, "arrowheads_mcc": 1}
     ),
-    "compare_graphs_many": Measure(_row(gs.compare_graphs_many), {"shd": 0, "adjacency_f1": 1}),
+    "compare_graphs_many": Measure(
+        _row(gs.compare_graphs_many), {"shd": 0, "adjacency_f1": 1}, is_batch=True
+    ),
+    "compare_posterior": Measure(
+        lambda truth, estimate: gs.compare_posterior(truth, {"only": estimate}).to_dict(),
+        {"expected_shd": 0, "brier": 0, "ranking_auroc": 1},
+    ),
     "compare_v_structures": Measure(_flat(gs.compare_v_structures), {"fp": 0, "fn": 0}),
     "edge_diff": Measure(
         lambda *graphs: sorted(
@@ -81,7 +89,9 @@ MEASURES = {
     "compare_precision": Measure(
         _flat(gs.compare_precision), {"kl": 0, "spectral": 0, "edges_mcc": 1}, True
     ),
-    "compare_precision_many": Measure(_row(gs.compare_precision_many), {"quadratic": 0}, True),
+    "compare_precision_many": Measure(
+        _row(gs.compare_precision_many), {"quadratic": 0}, True, True
+    ),
     "Precision": Measure(
         lambda truth, estimate: gs.compare_precision(gs.Precision(truth), estimate).to_dict(),
         {"kl": 0},

@@ -108,7 +108,9 @@ def test_an_undefined_distance_keeps_its_row_and_reason():
     summary = table.summary()
     assert summary["hc"]["sid"] == pytest.approx((1.5, np.std([3, 0], ddof=1), 2))
     assert summary.to_pandas().loc["pc", ["shd_mean", "shd_n", "sid_n"]].tolist() == [1, 2, 1]
-    assert ["sid", "pc", "0", "nan", "1"] in [line.split() for line in str(summary).splitlines()]
+    assert ["sid", "pc", "0", "nan", "nan", "1"] in [
+        line.split() for line in str(summary).splitlines()
+    ]
     assert (
         "truth has a cycle"
         in gs.compare_graphs_many(sketch("0>1 1>2 2>0"), [CHAIN], distances="sid").notes[0]["sid"]
@@ -122,7 +124,7 @@ def test_an_undefined_distance_keeps_its_row_and_reason():
         (np.full((3, 3), np.nan), ValueError),
         (np.eye(4), ValueError),
         (np.ones((3, 2)), ValueError),
-        (None, TypeError),
+        (2.5, TypeError),
     ],
 )
 def test_malformed_input_names_its_row(many, bad, error):

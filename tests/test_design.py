@@ -70,6 +70,7 @@ def declared(family):
         (_typing.Direction, _core.OPTIONS["direction"]),
         (_typing.Mutual, _core.OPTIONS["mutual"]),
         (_typing.DistanceName, declared("causal")),
+        (gs.GraphMeasure, declared("structure")),
         (PrecisionMeasure, declared("precision")),
     ],
 )

@@ -190,6 +190,9 @@ def test_broken_input_gets_a_clear_error(rng, function):
     truth, estimate = inputs(rng, function, 5)
     for make, error, message in BROKEN.values():
         for pair in (make(truth), estimate), (truth, make(estimate)):
+            if pair[1] is None and function.is_batch:
+                assert np.isnan(function.call(*pair)["shd" if not function.precision else "kl"])
+                continue
             with pytest.raises(error, match=message):
                 function.call(*pair)
 

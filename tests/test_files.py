@@ -210,7 +210,7 @@ def test_options_apply_to_edge_lists(saved):
 def test_a_ranking_from_an_edge_list(saved):
     truth = gs.read_graph(saved("G1\tG2\t1\nG2\tG3\t1\nG1\tG3\t0\nG4\tG1\t0\n", "gold.tsv"))
     scores = gs.read_matrix(saved("G2\tG3\t0.9\nG3\tG1\t0.8\nG1\tG2\t0.1\n", "scores.tsv"))
-    found = gs.compare_ranking(truth, pickle.loads(pickle.dumps(scores)))
+    found = gs.compare_ranking(truth, pickle.loads(pickle.dumps(scores)), candidates="nodes")
     assert (found.prevalence, found.average_precision) == pytest.approx((2 / 12, (1 + 2 / 3) / 2))
 
 

@@ -16,6 +16,7 @@ import pytest
 from matplotlib import pyplot
 
 from .conftest import ROOT
+from .test_tables import compiles
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 MODULES = [
@@ -92,8 +93,14 @@ def test_the_example_of_grasps_gives_the_values_of_r():
 
 
 @pytest.mark.filterwarnings("ignore")
-def test_the_study_prints_its_tables_and_saves_its_plots(capsys, monkeypatch):
+def test_the_study_saves_a_table_that_compiles_and_its_plots(tmp_path, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["study.py", "out"])
     runpy.run_path("examples/study.py", run_name="__main__")
-    assert re.search(r"shd +lingam +[\d.]+ +[\d.]+ +5\n", capsys.readouterr().out)
-    assert sorted(os.listdir("out")) == ["differences.png", "glasso.png"]
+    assert sorted(os.listdir("out")) == ["differences.png", "glasso.png", "table.tex"]
+    tabular = (tmp_path / "out" / "table.tex").read_text()
+    rows = re.findall(r"(?m)^(\w+) & (\d+)(?: & [\d.]+ \([\d.]+\)){3} & (\d) ", tabular)
+    assert [" ".join(row) for row in rows] == [
+        *("PC 300 3", "PC 3000 3"),
+        *("LiNGAM 300 2", "LiNGAM 3000 3"),
+    ]
+    assert not shutil.which("pdflatex") or compiles(tabular, tmp_path)

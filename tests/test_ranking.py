@@ -26,6 +26,12 @@ SCORES = {
 }
 
 
+def stored(scores, kept=None):
+    """As a sparse matrix that stores its zeros too."""
+    cells = np.nonzero(np.ones(scores.shape) if kept is None else kept)
+    return sp.coo_array((scores[cells], cells), scores.shape)
+
+
 def candidates(truth, scores, directed, higher):
     strength = np.abs(scores.astype(float)) * (1 if higher else -1)
     if directed:
@@ -60,7 +66,7 @@ def test_values_equal_scikit_learn(rng, kind, size, directed, higher):
             labels[chosen].sum(),
             (~labels[chosen]).sum(),
         )
-    for form in np.asfortranarray, sp.csr_array:
+    for form in np.asfortranarray, sp.csr_array if higher else stored:
         assert (
             gs.compare_ranking(truth, form(scores), directed=directed, higher_is_edge=higher)
             == found

@@ -230,3 +230,20 @@ def test_chance_keeps_its_digits_among_a_million_nodes():
     assert math.isnan(gs.Confusion(0, 0, 0, 0).chance().f1)
     with pytest.raises(ValueError, match="counts must be"):
         gs.Confusion(1, -1, 0, 0)
+
+
+def test_chance_answers_only_for_pairs():
+    scores = gs.compare_graphs(families.sketch("0>1 1>2"), families.sketch("1>0 1>2"))
+    for name in "arrowheads", "arcs", "orientation", "tails":
+        with pytest.raises(ValueError, match=r"use adjacency\.chance"):
+            getattr(scores, name).chance()
+    assert list(scores.edges.to_dict()) == ["tp", "fp", "fn", "precision", "recall", "f1"]
+
+
+def test_self_loops_are_counted_apart_and_printed_only_if_there_are_any():
+    lagged, crossed = np.diag([1, 1, 0, 0]) + np.eye(4, k=1), np.eye(4, k=1)
+    scores = gs.compare_graphs(lagged, crossed + np.diag([0, 1, 1, 0]))
+    assert (scores.shd, scores.self_loops) == (0, gs.Confusion(tp=1, tn=1, fp=1, fn=1))
+    for shown in gs.compare_graphs(lagged, crossed), gs.compare_graphs_many(lagged, [crossed]):
+        assert "self_loops" in str(shown)
+    assert "self_loops" not in str(gs.compare_graphs(crossed, crossed))

@@ -27,9 +27,11 @@ VERSION: str
 MAX_NODES: int
 MAX_DENSE_NODES: int
 SYMBOLS: list[str]  # Edges are indices into these, and 0 is none.
+CELLS: list[list[bool]]  # For each edge, whether a 0/1 matrix has its cell and its mirror set.
 VERDICTS: list[str]
 DIFF_COLUMNS: list[str]
 FAMILIES: dict[str, list[dict[str, Any]]]  # The declaration of each measure.
+LOSS_RATES: list[str]
 OPTIONS: dict[str, list[str]]  # The values of each enum.
 
 class WorkLimitError(ValueError): ...
@@ -56,7 +58,7 @@ class Sparse:
     @property
     def size(self) -> int: ...
     def entries(self) -> dict[Literal["rows", "columns", "values"], NDArray[Any]]:
-        """With duplicates summed and zeros left out."""
+        """With duplicates summed."""
 
 @final
 class Graph:
@@ -114,6 +116,7 @@ def v_structures(truth: _Graph, estimate: _Graph, /) -> _Record: ...
 def edge_diff(truth: _Graph, estimate: _Graph, /, *, level: Level) -> _Indices:
     """Row after row, the `DIFF_COLUMNS` as indices."""
 
+def backward_arcs(truth: Graph, /, *, places: _Indices) -> int: ...
 def rate(rate: str, /, *, tp: float, tn: float, fp: float, fn: float) -> float: ...
 def rate_column(rate: str, /, *, tp: _Reals, tn: _Reals, fp: _Reals, fn: _Reals) -> _Reals: ...
 def cdt_shd(target: _Graph, pred: _Graph, /, *, double: bool) -> int:
@@ -158,10 +161,13 @@ def compare_graphs_many(
     *,
     level: Level,
     threshold: float | None,
+    measures: Sequence[str] | None,
     distances: Sequence[str],
     labels: Sequence[_Labels],
+    tally: tuple[_Reals, _Reals] | None,
 ) -> _Batch:
-    """There is one truth, with its labels, or one for each estimate."""
+    """There is one truth, with its labels, or one for each estimate. A `tally` is a weight for each
+    estimate, and a matrix to whose cells that is added where the estimate, at the level, has 1."""
 
 def compare_precision(
     truth: _Matrix | Prepared,
@@ -177,18 +183,18 @@ def compare_precision(
     """With `upper`, the edges are grasps's: the non-zero cells above the diagonal."""
 
 def compare_precision_many(jobs: Sequence[Any], /, *, measures: Sequence[str] | None) -> _Batch:
-    """Each job has the attributes truth, estimate, thresholds and labels."""
+    """Each job is None, or has the attributes truth, estimate, thresholds and labels."""
 
 def compare_ranking(
-    truth: _Graph,
-    scores: _Matrix,
+    layers: Sequence[tuple[Any, ...]],
     /,
     *,
-    directed: bool | None,
+    signed: bool | None,
     higher_is_edge: bool,
     labels: _Labels,
 ) -> _Record:
-    """Under "curve" are the fields of `Curve`."""
+    """Ranks the candidates of each `Layer` together. With `labels`, the scores may be of the first
+    nodes alone. Under "curve" are the fields of `Curve`."""
 
 def parse_number(field: str, /) -> float | None: ...
 def first_rows(

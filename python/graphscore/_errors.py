@@ -36,7 +36,7 @@ class Advice(NamedTuple):
 class Detail(NamedTuple):
     problem: str
     advice: tuple[Advice, ...] = ()
-    # The file that was being read, and the label of the batch's row, as Python writes it.
+    # The file that was being read, and the batch's row, as in estimates[3].
     path: str = ""
     row: str = ""
     # From the core: the input, the name of its fault, and the part of `problem` that shows it.
@@ -56,8 +56,7 @@ class Detail(NamedTuple):
 
 
 def _build(kind: type[Exception], detail: Detail) -> Exception:
-    row = f"estimates[{detail.row}]: " if detail.row else ""
-    error = kind(row + detail.sentence())
+    error = kind(f"{detail.row}{': ' * bool(detail.row)}{detail.sentence()}")
     vars(error)["detail"] = detail
     return error
 
@@ -81,5 +80,6 @@ def from_core(kind: type[Exception], *, remedy: str | None, **fields: Any) -> Ex
     """The core calls this for each of its errors."""
     codings = (Advice("coding", name, "", "Graph.from_adjacency") for name in get_args(Coding))
     fewer = Advice("measures", ("edges", "frobenius"), "to leave them out", "compare_precision")
-    advice = {None: (), "coding": tuple(codings), "measures": (fewer,)}[remedy]
+    signs = Advice("signed", True, "to rank them by value"), Advice("signed", False, "by magnitude")
+    advice = {None: (), "coding": tuple(codings), "measures": (fewer,), "signed": signs}[remedy]
     return _build(kind, Detail(advice=advice, **fields))

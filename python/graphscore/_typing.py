@@ -11,6 +11,7 @@ Direction: TypeAlias = Literal["row_to_column", "column_to_row"]
 Mutual: TypeAlias = Literal["undirected", "two_cycle"]
 Adjustment: TypeAlias = Literal["parent", "ancestor", "oset"]
 DistanceName: TypeAlias = Literal["sid", "parent_aid", "ancestor_aid", "oset_aid"]
+CandidateName: TypeAlias = Literal["listed", "nodes", "regulators", "cells"]
 Format: TypeAlias = Literal[
     "matrix",
     "edges",

@@ -15,12 +15,13 @@ from matplotlib.ticker import MaxNLocator
 
 from . import _core
 from ._display.layout import inches, layout, literal, make_room, passes_a_node
-from ._experiments.table import Table
+from ._experiments.posterior import PosteriorScores
+from ._experiments.table import Table, area_under, path_through, paths_of
 from ._measures.diff import EdgeDiff, edge_diff
 from ._measures.ranking import RankingScores
 from ._typing import GraphLike, Level, NodeList
 
-__all__ = ["diff_graph", "diff_matrix", "path", "precision_recall", "roc"]
+__all__ = ["calibration", "diff_graph", "diff_matrix", "path", "precision_recall", "roc"]
 
 # In the order of the verdicts: right, missing, extra, reversed, other marks.
 _COLOURS = ("#A6A6A6", "#0072B2", "#D55E00", "#000000", "#009E73")
@@ -207,36 +208,62 @@ def _add_line(ax: Axes, x: Any, y: Any, label: str, **style: Any) -> None:
         x, y, color=_LINE_COLOURS[len(drawn) % len(_LINE_COLOURS)], label=literal(label), **style
     )
     # Named outright, as a legend would skip a label that starts with an underscore.
-    lines = [
-        line for line in ax.lines if line.get_gid() != "chance" or line.get_label() == "chance"
-    ]
+    lines = [line for line in ax.lines if line.get_gid() != "chance" or line.get_label() != "_"]
     legend = ax.legend(lines, ["."] * len(lines), frameon=False, fontsize=9)
     for text, line in zip(legend.get_texts(), lines, strict=True):
         text.set_text(str(line.get_label()))
 
 
 def _add_curve(
-    ax: Axes | None, x: Any, y: Any, chance: list[float], label: str, **style: Any
+    ax: Axes | None,
+    x: Any,
+    y: Any,
+    chance: list[float],
+    label: str,
+    name: str = "chance",
+    **style: Any,
 ) -> Axes:
     ax = _axes(ax)
     is_first = not any(line.get_gid() == "chance" for line in ax.lines)
-    ax.plot([0, 1], chance, label="chance" if is_first else "", **_CHANCE)
+    ax.plot([0, 1], chance, label=name if is_first else "_", **_CHANCE)
     _add_line(ax, x, y, label, **style)
     ax.set(xlim=(-0.02, 1.02), ylim=(-0.02, 1.02), aspect="equal")
     return ax
 
 
-def roc(ranking: RankingScores, *, ax: Axes | None = None, label: str = "") -> Axes:
-    """The ROC curve of a result of `compare_ranking`, with the diagonal of chance."""
-    text = f"{label}{', ' if label else ''}AUROC {ranking.auroc:.3f}"
-    ax = _add_curve(ax, ranking.curve.fpr, ranking.curve.tpr, [0, 1], text)
+def _legend(*parts: object) -> str:
+    return ", ".join(str(part) for part in parts if part != "")
+
+
+def roc(ranking: RankingScores | Table, *, ax: Axes | None = None, label: str = "") -> Axes:
+    """The ROC curve of a ranking, or of each regularisation path in a table, and that of chance."""
+    ax = _axes(ax)
+    if isinstance(ranking, Table):
+        points, paths = ranking.roc_points(), paths_of(ranking)
+        for key, rows in paths.items():
+            x, y = path_through(points, rows[~ranking.failed[rows]], True)
+            text = _legend(label, key if len(paths) > 1 else "", f"area {area_under(x, y):.3f}")
+            _add_curve(ax, x, y, [0, 1], text, marker="o", markersize=3.5, markevery=slice(1, -1))
+    else:
+        text = _legend(label, f"AUROC {ranking.auroc:.3f}")
+        _add_curve(ax, ranking.curve.fpr, ranking.curve.tpr, [0, 1], text)
     ax.set(xlabel="false positive rate", ylabel="true positive rate")
+    return ax
+
+
+def calibration(posterior: PosteriorScores, *, ax: Axes | None = None, label: str = "") -> Axes:
+    """The share of true edges in each bin of marginals. On the diagonal, the two agree."""
+    predicted, observed, cells = posterior.calibration
+    text = _legend(label, f"calibration error {posterior.calibration_error:.3f}")
+    x, y = predicted[cells > 0], observed[cells > 0]
+    ax = _add_curve(ax, x, y, [0, 1], text, "calibrated", marker="o", markersize=3.5)
+    ax.set(xlabel="marginal probability", ylabel="share that are edges")
     return ax
 
 
 def precision_recall(ranking: RankingScores, *, ax: Axes | None = None, label: str = "") -> Axes:
     """The steps whose area is the average precision, with the prevalence as the line of chance."""
-    text = f"{label}{', ' if label else ''}average precision {ranking.average_precision:.3f}"
+    text = _legend(label, f"average precision {ranking.average_precision:.3f}")
     precision = ranking.curve.precision
     precision[0] = precision[min(1, len(precision) - 1)]
     ax = _add_curve(
@@ -257,7 +284,7 @@ def path(
 
     `x` defaults to the rows' labels (the last part of a tuple), or to their numbers.
     """
-    prefix = "adjacency" if "shd" in table.columns else "edges"
+    prefix = "adjacency" if "adjacency_f1" in table.columns else "edges"
     if measures is None:
         measures = [f"{prefix}_{rate}" for rate in ("precision", "recall", "f1")]
     columns = {

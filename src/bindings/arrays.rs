@@ -57,10 +57,12 @@ impl Sparse {
         self.0.size()
     }
 
-    /// Rows, columns and values, with duplicates summed and zeros left out.
+    /// Rows, columns and values, with duplicates summed.
     fn entries<'py>(&self, py: Python<'py>) -> PyResult<Entries<'py>> {
-        run(py, 0, None, || memory::require(24 * self.0.count(), "a copy of the matrix"))?;
-        let cells = self.0.cells();
+        run(py, 0, None, || {
+            memory::require(24 * (self.0.count() + self.0.zeros.len()), "a copy of the matrix")
+        })?;
+        let cells = self.0.stored_cells();
         Ok(Entries {
             rows: PyArray1::from_iter(py, cells.clone().map(|cell| cell.0 as i64)),
             columns: PyArray1::from_iter(py, cells.clone().map(|cell| cell.1 as i64)),
@@ -194,7 +196,11 @@ pub fn cells_of_lists<'py>(
                 let is_plain = item.is_exact_instance_of::<PyFloat>()
                     || item.is_exact_instance_of::<PyInt>()
                     || item.is_exact_instance_of::<PyBool>();
-                let Some(number) = is_plain.then(|| item.extract().ok()).flatten() else {
+                // NumPy keeps a larger integer exact.
+                let is_exact =
+                    |number: &f64| number.abs() < 9e15 || item.is_exact_instance_of::<PyFloat>();
+                let Some(number) = is_plain.then(|| item.extract().ok()).flatten().filter(is_exact)
+                else {
                     return Ok(None);
                 };
                 (last, value) = (item.as_ptr(), number);

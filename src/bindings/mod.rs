@@ -18,7 +18,10 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _core {
     use super::results::{declared, named};
+    use crate::graph::Edge;
+    use crate::structure::Rate;
     use pyo3::prelude::*;
+    use strum::VariantArray;
 
     #[pymodule_export]
     use super::{
@@ -30,7 +33,9 @@ mod _core {
         graph::{Graph, graph_from_edges, read_graph},
         precision::{Prepared, compare_precision, compare_precision_many},
         ranking::compare_ranking,
-        structure::{compare_graphs, edge_diff, rate, rate_column, shd, v_structures},
+        structure::{
+            backward_arcs, compare_graphs, edge_diff, rate, rate_column, shd, v_structures,
+        },
         text::{first_rows, parse_number, read_columns},
     };
 
@@ -41,7 +46,7 @@ mod _core {
     #[pymodule_export]
     const MAX_DENSE_NODES: usize = crate::matrix::MAX_DENSE_NODES;
     #[pymodule_export]
-    const SYMBOLS: [&str; crate::graph::Edge::COUNT] = crate::graph::Edge::SYMBOLS;
+    const SYMBOLS: [&str; Edge::COUNT] = Edge::SYMBOLS;
     #[pymodule_export]
     const VERDICTS: &[&str] = <crate::structure::Verdict as strum::VariantNames>::VARIANTS;
     #[pymodule_export]
@@ -56,6 +61,10 @@ mod _core {
             ("ranking", declared(crate::ranking::MEASURES)),
         ];
         module.add("FAMILIES", named(module.py(), families)?)?;
+        let losses = Rate::VARIANTS.iter().filter(|rate| rate.is_loss());
+        module.add("LOSS_RATES", Vec::from_iter(losses.map(<&str>::from)))?;
+        let edges = (0..Edge::COUNT).map(Edge::from_index);
+        module.add("CELLS", Vec::from_iter(edges.map(Edge::cells)))?;
         module.add("OPTIONS", super::options::all(module.py())?)?;
         // Nothing imports `*` from here, and the stub would have to repeat the list.
         module.delattr("__all__")

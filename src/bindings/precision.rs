@@ -8,6 +8,7 @@ use crate::error::{Result, check_sizes};
 use crate::measure::{Measure, Row, Rows};
 use crate::precision::{self, EdgeRule, How, MEASURES};
 use crate::runtime::parallel;
+use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyDict;
@@ -110,18 +111,22 @@ pub struct Job<'py> {
 #[pyfunction(signature = (jobs, /, *, measures))]
 pub fn compare_precision_many<'py>(
     py: Python<'py>,
-    jobs: Vec<Job<'py>>,
+    jobs: Vec<Option<Job<'py>>>,
     measures: Option<Vec<PyBackedStr>>,
 ) -> PyResult<Batch<'py>> {
     const NAMES: [&str; 2] = ["truth", "estimate"];
     let (measures, mut refused) = (options::measures(MEASURES, measures)?, Vec::new());
-    let hold = |job: &Job<'py>| {
+    let hold = |job: &Option<Job<'py>>| {
+        let job = job.as_ref().ok_or_else(|| PyTypeError::new_err("there is no estimate"))?;
         Ok([Held::new(&job.truth, NAMES[0])?, Held::new(&job.estimate, NAMES[1])?])
     };
     let held = hold_each(jobs.iter().map(hold), &mut refused);
     let sources =
         Vec::from_iter(held.iter().map(|pair| Some(pair.as_ref()?.each_ref().map(Held::source))));
-    let rules = Vec::from_iter(jobs.iter().map(|job| rules(job.thresholds, false)));
+    let rules = Vec::from_iter(
+        jobs.iter()
+            .map(|job| rules(job.as_ref().map_or((None, None), |job| job.thresholds), false)),
+    );
     let rows = run(py, usize::MAX, None, || {
         let mut rows = Rows::new(measures.iter().map(Measure::heading).collect(), sources.len())?;
         let score = |index: usize, row: Row| match &sources[index] {
@@ -137,5 +142,10 @@ pub fn compare_precision_many<'py>(
         rows.fill(0..alone, false, 1, score)?;
         rows.fill(alone..sources.len(), are_small, 1, score).map(|()| rows)
     })?;
-    Batch::new(py, rows, refused, &Vec::from_iter(jobs.iter().map(|job| job.labels.clone())))
+    Batch::new(
+        py,
+        rows,
+        refused,
+        &Vec::from_iter(jobs.iter().map(|job| job.as_ref()?.labels.clone())),
+    )
 }

@@ -13,6 +13,7 @@ use std::cell::RefCell;
 pub struct Declared {
     name: &'static str,
     shape: &'static str,
+    better: &'static str,
     columns: Vec<String>,
     words: &'static [&'static str],
     shown_rates: &'static [&'static str],
@@ -22,6 +23,7 @@ pub fn declared<How>(family: &[Measure<How>]) -> Vec<Declared> {
     let declare = |measure: &Measure<How>| Declared {
         name: measure.name,
         shape: measure.shape.into(),
+        better: measure.better.into(),
         columns: columns(&measure.heading()).collect(),
         words: if let Shape::Word(words) = measure.shape { words } else { &[] },
         shown_rates: if let Shape::Confusion(rates) = measure.shape { rates } else { &[] },
@@ -70,7 +72,7 @@ pub fn record<'py>(py: Python<'py>, rows: &Rows) -> PyResult<Bound<'py, PyDict>>
             Shape::Real | Shape::Distance => f64::from_bits(cells[0]).into_bound_py_any(py)?,
             Shape::Flag => (cells[0] != 0).into_bound_py_any(py)?,
             Shape::Word(words) => interned(py, words[cells[0] as usize]).into_any(),
-            Shape::Confusion(_) => {
+            Shape::Confusion(_) | Shape::Matches => {
                 named(py, measure.shape.parts().iter().copied().zip(cells))?.into_any()
             }
         };

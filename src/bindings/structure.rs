@@ -1,9 +1,10 @@
 //! The native measures of structure.
 
-use super::graph::{Signature, cost_at};
+use super::call::run;
+use super::graph::{self, Signature, cost_at};
 use super::options::Choice;
 use super::results::{named, record};
-use crate::error::Result;
+use crate::error::{Result, check_sizes};
 use crate::graph::{Graph, Level};
 use crate::measure::{Measure, Rows};
 use crate::structure::{self, PairTable, Rate, Scorer};
@@ -82,6 +83,15 @@ pub fn edge_diff<'py>(
     let measure = |truth: &_, estimate: &_, _| structure::edge_diff(truth, estimate);
     let rows = at_level([truth, estimate], level.0, |_| Ok(()), measure)?;
     Ok(PyArray1::from_vec(truth.py(), rows.into_flattened()))
+}
+
+#[pyfunction(signature = (truth, /, *, places))]
+pub fn backward_arcs(truth: &Bound<graph::Graph>, places: PyReadonlyArray1<u32>) -> PyResult<u64> {
+    let (py, truth, places) = (truth.py(), &truth.get().0, places.as_slice()?);
+    run(py, truth.cost(), None, || {
+        check_sizes(("truth", truth.size()), ("order", places.len()))?;
+        Ok(structure::backward_arcs(truth, places))
+    })
 }
 
 #[pyfunction(signature = (rate, /, *, tp, tn, fp, r#fn))]

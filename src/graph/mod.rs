@@ -22,6 +22,7 @@ pub use planes::Planes;
 
 use crate::error::Result;
 use crate::runtime::memory;
+use std::ops::ControlFlow;
 
 #[derive(Clone)]
 pub enum Storage {
@@ -91,6 +92,20 @@ impl Graph {
         match &self.storage {
             Storage::Planes(planes) => planes.for_each_edge(visit),
             Storage::Pairs(pairs) => pairs.for_each_edge(visit),
+        }
+    }
+
+    pub fn has_edge(&self, is_wanted: impl Fn(Edge) -> bool) -> bool {
+        match &self.storage {
+            Storage::Planes(planes) => {
+                let look = |row: usize, column: usize| {
+                    let is_found =
+                        row != column && is_wanted(planes.edge(row.min(column), row.max(column)));
+                    if is_found { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+                };
+                planes.any.try_for_each(look).is_some()
+            }
+            Storage::Pairs(pairs) => pairs.edges().any(is_wanted),
         }
     }
 

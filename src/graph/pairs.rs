@@ -66,6 +66,10 @@ impl Pairs {
         }
     }
 
+    pub fn edges(&self) -> impl Iterator<Item = Edge> {
+        self.0.items().iter().map(|&record| Edge::from_index(record as usize & 15))
+    }
+
     pub(super) fn drop_marks(&mut self) {
         for record in self.0.items_mut() {
             *record = *record & !15 | Edge::UNDIRECTED.index() as u32;

@@ -19,11 +19,13 @@ pub struct Sparse {
     pub rows: Lists<(u32, f64)>,
     /// Whether the values were float32, or narrower.
     pub is_single: bool,
+    /// The cells that were stored as 0, ascending. Only a ranking tells them from the rest.
+    pub zeros: Vec<(u32, u32)>,
 }
 
 impl Sparse {
     pub fn of(rows: Lists<(u32, f64)>) -> Self {
-        Self { rows, is_single: false }
+        Self { rows, is_single: false, zeros: Vec::new() }
     }
 
     pub fn new(
@@ -64,6 +66,9 @@ impl Sparse {
             size,
             entries.map(|((&row, &column), &value)| (row as u32, (column as u32, value))),
         )?;
+        let stored_zeros = values.iter().filter(|&&value| value == 0.0).count();
+        memory::require(8 * stored_zeros, "a list of edges")?;
+        let mut zeros = Vec::with_capacity(stored_zeros);
         rows.merge_runs(
             |&(column, _)| column,
             |row, run| {
@@ -71,10 +76,13 @@ impl Sparse {
                 if !value.is_finite() {
                     return Err(Fault::NotFinite((row, column as usize, value)).of(argument));
                 }
+                if value == 0.0 {
+                    zeros.push((row as u32, column));
+                }
                 Ok((value != 0.0).then_some((column, value)))
             },
         )?;
-        Ok(Self::of(rows))
+        Ok(Self { zeros, ..Self::of(rows) })
     }
 
     /// The line of each entry of a CSR or CSC matrix, from its `indptr`.
@@ -115,7 +123,7 @@ impl Sparse {
             entries.push((row as u32, (column as u32, dense.get(row, column))))
         });
         let rows = Lists::group(dense.size(), entries.iter().copied())?;
-        Ok(Self { rows, is_single: matches!(dense, Dense::F32(_)) })
+        Ok(Self { is_single: matches!(dense, Dense::F32(_)), ..Self::of(rows) })
     }
 
     pub fn size(&self) -> usize {
@@ -135,6 +143,18 @@ impl Sparse {
     /// Row, column and value of each entry, by rows.
     pub fn cells(&self) -> impl Iterator<Item = (usize, usize, f64)> + Clone {
         self.rows.keyed().map(|(row, (column, value))| (row as usize, column as usize, value))
+    }
+
+    /// The value of a cell that was stored, even as 0.
+    pub fn stored(&self, row: usize, column: usize) -> Option<f64> {
+        let is_zero = || self.zeros.binary_search(&(row as u32, column as u32)).is_ok();
+        Some(self.get(row, column)).filter(|&value| value != 0.0 || is_zero())
+    }
+
+    /// The `cells`, and then the stored zeros.
+    pub fn stored_cells(&self) -> impl Iterator<Item = (usize, usize, f64)> + Clone {
+        self.cells()
+            .chain(self.zeros.iter().map(|&(row, column)| (row as usize, column as usize, 0.0)))
     }
 
     pub fn transposed(&self) -> Result<Self> {

@@ -4,7 +4,7 @@ use super::shared::{Need, Shared};
 use super::{correlation::correlation, norms, spectral};
 use crate::error::Result;
 use crate::measure::Value::{Counts, Noted, Real, Whole};
-use crate::measure::{Measure, Shape, Value};
+use crate::measure::{Better, Measure, Shape, Value};
 
 type Formula = fn(&Shared) -> Result<Value>;
 
@@ -27,7 +27,7 @@ const NO_PARTIALS: Value = Noted(f64::NAN, "a diagonal is neither positive nor z
 const CONSTANT: Value = Noted(f64::NAN, "one matrix's partial correlations are all the same");
 
 pub const MEASURES: &[Measure<How>] = &[
-    real("sparsity", |of| Ok(Real(of.edges()?.counts.sparsity()))),
+    real("sparsity", |of| Ok(Real(of.edges()?.counts.sparsity()))).better(Better::Neither),
     real("frobenius", |of| Ok(Real(of.difference()?.frobenius()))),
     declare("kl", Shape::Real, Need::Kl, |of| Ok(of.losses.kl.map_or(INDEFINITE, Real))),
     declare("quadratic", Shape::Real, Need::Quadratic, |of| Ok(Real(of.losses.quadratic))),
@@ -43,7 +43,8 @@ pub const MEASURES: &[Measure<How>] = &[
     real("correlation", |of| {
         let defined = |value: f64| if value.is_nan() { CONSTANT } else { Real(value) };
         Ok(correlation(of.operands)?.map_or(NO_PARTIALS, defined))
-    }),
+    })
+    .better(Better::Higher),
     declare(
         "edges",
         Shape::Confusion(&["precision", "recall", "f1", "mcc"]),

@@ -1,6 +1,7 @@
 //! The corners of the ROC and precision-recall curves.
 
-use super::slots::{Cuts, Keys, Slot};
+use super::keys::Keys;
+use super::slots::{Cuts, Slot};
 
 /// From nothing chosen to everything: the candidates that rank strictly above `thresholds[k]` are
 /// `tp[k]` edges and `fp[k]` others.
@@ -11,6 +12,8 @@ pub struct Curve {
     /// Whether the candidates are ordered pairs.
     pub directed: bool,
     pub(super) best: Best,
+    /// The true edges, and all the candidates, that `early_precision` takes.
+    pub(super) early: [u64; 2],
 }
 
 pub(super) struct Best {
@@ -19,7 +22,13 @@ pub(super) struct Best {
 }
 
 impl Curve {
-    pub(super) fn new(slots: &[Slot], cuts: &Cuts, keys: Keys, directed: bool) -> Self {
+    pub(super) fn new(
+        slots: &[Slot],
+        cuts: &Cuts,
+        keys: Keys,
+        directed: bool,
+        early: [u64; 2],
+    ) -> Self {
         let edges = cuts.total() as f64;
         let (mut thresholds, mut tp, mut fp) = (Vec::new(), vec![0], vec![0]);
         let (mut hits, mut chosen, mut best) = (0, 0, Best { f1: f64::NAN, corner: 0 });
@@ -29,12 +38,12 @@ impl Curve {
             if best.f1.is_nan() || f1 > best.f1 {
                 best = Best { f1, corner: if hits > 0 { tp.len() } else { 0 } };
             }
-            thresholds.push(keys.magnitude(slot.top));
+            thresholds.push(keys.score(slot.top));
             tp.push(hits as i64);
             fp.push((chosen - hits) as i64);
         }
-        thresholds.push(if keys.flip == 0 { f64::NEG_INFINITY } else { f64::INFINITY });
-        Self { thresholds, tp, fp, directed, best }
+        thresholds.push(keys.beyond());
+        Self { thresholds, tp, fp, directed, best, early }
     }
 
     pub(super) fn edges(&self) -> f64 {

@@ -1,26 +1,8 @@
 //! Counting candidates into the gaps between the true edges' scores, which is all that the curves
 //! depend on. Only those scores are sorted.
 
+use super::keys::WEAKEST;
 use crate::runtime::simd::{self, set_bits};
-
-/// Turns a score into an integer that is greater the more it suggests an edge.
-#[derive(Clone, Copy)]
-pub struct Keys {
-    pub flip: u64,
-}
-
-impl Keys {
-    pub const MAGNITUDE: u64 = u64::MAX >> 1;
-
-    #[inline(always)]
-    pub fn of(self, score: f64) -> u64 {
-        score.to_bits() & Self::MAGNITUDE ^ self.flip
-    }
-
-    pub fn magnitude(self, key: u64) -> f64 {
-        f64::from_bits(key ^ self.flip)
-    }
-}
 
 /// Slot 2k + 1 holds the keys equal to cut k, and slot 2k those between it and the cut below.
 #[derive(Clone, Copy, Default)]
@@ -42,7 +24,6 @@ pub struct Cuts {
     /// The distinct keys of the true edges, ascending, and then `u64::MAX`, which is no key.
     keys: Vec<u64>,
     edges: Vec<u64>,
-    zero: u64,
     /// A table over the keys' leading bits that replaces most of a binary search: the cuts below
     /// the start of bucket `(key - lowest) >> shift`.
     below_bucket: Vec<u32>,
@@ -51,13 +32,12 @@ pub struct Cuts {
 }
 
 impl Cuts {
-    /// `zero` is the key of a score of 0.
-    pub fn new(mut positives: Vec<u64>, zero: u64) -> Self {
+    pub fn new(mut positives: Vec<u64>) -> Self {
         positives.sort_unstable();
         let (mut keys, edges): (Vec<_>, Vec<_>) =
             positives.chunk_by(u64::eq).map(|run| (run[0], run.len() as u64)).unzip();
-        // Zero is far from every other key, and would stretch the buckets.
-        let mut scored = keys.iter().copied().filter(|&key| key != zero);
+        // The weakest is far from every other key, and would stretch the buckets.
+        let mut scored = keys.iter().copied().filter(|&key| key != WEAKEST);
         let lowest = scored.next().unwrap_or(0);
         let span = scored.next_back().map_or(0, |highest| highest - lowest);
         let wanted = (8 * keys.len()).clamp(2, 1 << 21).ilog2() + 1;
@@ -70,7 +50,7 @@ impl Cuts {
         }
         below_bucket.push(keys.len() as u32);
         keys.push(u64::MAX);
-        Self { keys, edges, zero, below_bucket, lowest, shift }
+        Self { keys, edges, below_bucket, lowest, shift }
     }
 
     pub fn total(&self) -> u64 {
@@ -85,12 +65,13 @@ impl Cuts {
         vec![Slot::default(); 2 * self.keys.len() - 1]
     }
 
-    pub fn slot_of_zero(&self) -> usize {
-        self.slot(self.zero)
+    /// The greatest cut below the keys of a slot.
+    pub fn below(&self, slot: usize) -> Option<u64> {
+        Some(self.keys[(slot / 2).checked_sub(1)?])
     }
 
     #[inline(always)]
-    fn slot(&self, key: u64) -> usize {
+    pub fn slot(&self, key: u64) -> usize {
         let bucket = (key.saturating_sub(self.lowest) >> self.shift)
             .min(self.below_bucket.len() as u64 - 2) as usize;
         let mut below = self.below_bucket[bucket] as usize;
@@ -104,22 +85,42 @@ impl Cuts {
         2 * below + usize::from(self.keys[below] == key)
     }
 
-    /// Counts the keys that are not `zero`.
+    /// Counts the keys that are not the weakest.
     pub fn count(&self, keys: &[u64], slots: &mut [Slot]) {
-        simd::dispatch(
+        for_each_where(
+            keys,
             #[inline(always)]
-            |unit| {
-                let (blocks, rest) = keys.as_chunks::<64>();
-                let mut padded = [self.zero; 64];
-                padded[..rest.len()].copy_from_slice(rest);
-                for block in blocks.iter().chain([&padded]) {
-                    for key in
-                        set_bits(unit.mask(block, |key| key != self.zero)).map(|bit| block[bit])
-                    {
-                        slots[self.slot(key)].merge(Slot { count: 1, top: key });
-                    }
-                }
-            },
+            |key| key != WEAKEST,
+            #[inline(always)]
+            |key| slots[self.slot(key)].merge(Slot { count: 1, top: key }),
         );
     }
+}
+
+/// Adds the keys that are above `above`, and at most `top`, to `kept`.
+pub fn keep_between(keys: &[u64], above: u64, top: u64, kept: &mut Vec<u64>) {
+    for_each_where(
+        keys,
+        #[inline(always)]
+        |key| (key > above) & (key <= top),
+        |key| kept.push(key),
+    );
+}
+
+/// `test` must fail for the weakest key.
+#[inline(always)]
+fn for_each_where(keys: &[u64], test: impl Fn(u64) -> bool + Copy, mut visit: impl FnMut(u64)) {
+    simd::dispatch(
+        #[inline(always)]
+        |unit| {
+            let (blocks, rest) = keys.as_chunks::<64>();
+            let mut padded = [WEAKEST; 64];
+            padded[..rest.len()].copy_from_slice(rest);
+            for block in blocks.iter().chain([&padded]) {
+                for bit in set_bits(unit.mask(block, test)) {
+                    visit(block[bit]);
+                }
+            }
+        },
+    );
 }

@@ -53,6 +53,10 @@ pub enum Rate {
 }
 
 impl Rate {
+    pub fn is_loss(self) -> bool {
+        matches!(self, Self::Fnr | Self::Fpr | Self::Fdr | Self::FalseOmission)
+    }
+
     /// The counts are floats, so that products cannot overflow.
     #[inline]
     pub fn of(self, [tp, tn, fp, fn_]: [f64; 4]) -> f64 {

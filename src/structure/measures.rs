@@ -16,6 +16,7 @@ pub enum How {
     Pairs(&'static [Verdict]),
     /// What a pair with this true and this estimated edge adds.
     Tally(fn(Edge, Edge) -> Confusion),
+    SelfLoops,
 }
 
 pub const MEASURES: &[Measure<How>] = &[
@@ -29,7 +30,11 @@ pub const MEASURES: &[Measure<How>] = &[
     Measure::new("other_marks", Shape::Count, How::Pairs(&[OtherMarks])),
     Measure::new("adjacency", Shape::Confusion(&["f1"]), How::Tally(adjacency)),
     Measure::new("arrowheads", Shape::Confusion(&["f1"]), How::Tally(arrowheads)),
-    Measure::new("edges", Shape::Confusion(&[]), How::Tally(edges)),
+    Measure::new("edges", Shape::Matches, How::Tally(edges)),
+    Measure::new("arcs", Shape::Confusion(&[]), How::Tally(arcs)),
+    Measure::new("orientation", Shape::Confusion(&[]), How::Tally(orientation)),
+    Measure::new("tails", Shape::Confusion(&[]), How::Tally(tails)),
+    Measure::new("self_loops", Shape::Confusion(&[]), How::SelfLoops),
 ];
 
 /// Over the d(d−1)/2 pairs.
@@ -50,6 +55,35 @@ fn edges(truth: Edge, estimate: Edge) -> Confusion {
     }
 }
 
+/// Over the d(d−1) ordered pairs.
+fn arcs(truth: Edge, estimate: Edge) -> Confusion {
+    Confusion::of(truth.cells(), estimate.cells())
+}
+
+/// Arrowheads, over the ends of the edges that both graphs have.
+fn orientation(truth: Edge, estimate: Edge) -> Confusion {
+    if truth.exists() && estimate.exists() {
+        arrowheads(truth, estimate)
+    } else {
+        Confusion::default()
+    }
+}
+
+/// Over the d(d−1) edge ends. Two opposite arcs have a tail at each.
+fn tails(truth: Edge, estimate: Edge) -> Confusion {
+    let of = |edge: Edge| {
+        let symbol = edge.symbol();
+        [symbol.starts_with('-'), symbol.ends_with('-')].map(|is| is || edge == Edge::TWO_CYCLE)
+    };
+    Confusion::of(of(truth), of(estimate))
+}
+
+/// Over the d nodes, from the loops of the truth, of the estimate and of both.
+fn self_loops(size: usize, [in_truth, in_estimate, tp]: [u64; 3]) -> Confusion {
+    let (fp, fn_) = (in_estimate - tp, in_truth - tp);
+    Confusion { tp, tn: size as u64 - tp - fp - fn_, fp, fn_ }
+}
+
 /// Some of the measures, made ready for many rows.
 pub struct Scorer {
     pub measures: Vec<Measure<How>>,
@@ -68,8 +102,11 @@ impl Scorer {
                     How::Pairs(verdicts) => {
                         [verdicts.contains(&Verdict::of(truth, estimate)).into(); 4]
                     }
-                    How::Tally(tally) => tally(truth, estimate).counts(),
-                    How::Level | How::Kind(_) => [0; 4],
+                    How::Tally(tally) => match (tally(truth, estimate), measure.shape) {
+                        (Confusion { tp, fp, fn_, .. }, Shape::Matches) => [tp, fp, fn_, 0],
+                        (counts, _) => counts.counts(),
+                    },
+                    How::Level | How::Kind(_) | How::SelfLoops => [0; 4],
                 };
                 amounts.into_iter().take(measure.width())
             });
@@ -77,6 +114,10 @@ impl Scorer {
         };
         let raised = (0..Edge::COUNT * Edge::COUNT).map(cells_of_pair).collect();
         Self { raised, width: measures.iter().map(Measure::width).sum(), measures }
+    }
+
+    pub fn needs_kind(&self, side: usize) -> bool {
+        self.measures.iter().any(|measure| matches!(measure.how, How::Kind(own) if own == side))
     }
 
     #[inline]
@@ -91,6 +132,10 @@ impl Scorer {
             match measure.how {
                 How::Level => cells[first] = level as u64,
                 How::Kind(side) => cells[first] = kinds[side] as u64,
+                How::SelfLoops => {
+                    cells[first..][..4]
+                        .copy_from_slice(&self_loops(table.size, table.loops).counts());
+                }
                 How::Pairs(_) | How::Tally(_) => {}
             }
             first += measure.width();

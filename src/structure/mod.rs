@@ -4,6 +4,7 @@ mod cells;
 mod confusion;
 mod marks;
 mod measures;
+mod order;
 mod table;
 mod v_structures;
 
@@ -11,5 +12,6 @@ pub use cells::{CellCounts, cdt_shd};
 pub use confusion::{Confusion, Rate};
 pub use marks::{DIFF_COLUMNS, Verdict, edge_diff, shd};
 pub use measures::{MEASURES, Scorer};
+pub use order::backward_arcs;
 pub use table::PairTable;
 pub use v_structures::v_structures;

@@ -77,11 +77,21 @@ def moral(marks, size):
     return dict.fromkeys(joined, "---")
 
 
+def ends(mark):
+    """The marks at each node: a tail is "-", an arrowhead ">", and two opposite arcs have both."""
+    return ("->", "->") if mark == "<=>" else (mark[:1].replace("<", ">"), mark[2:])
+
+
+def points(near, far):
+    """Whether the edge exists, and points away no less than it points back."""
+    return bool(near) and "-o>".index(far[-1]) >= "-o>".index(near[-1])
+
+
 def compare(truth, estimate, size):
     counts = dict.fromkeys(["missing", "extra", "reversed", "other_marks"], 0)
     counts |= {
         f"{name}_{count}": 0
-        for name in ("adjacency", "arrowheads", "edges")
+        for name in ("adjacency", "arrowheads", "edges", "arcs", "orientation", "tails")
         for count in ("tp", "tn", "fp", "fn")
     }
 
@@ -95,6 +105,12 @@ def compare(truth, estimate, size):
         tally("adjacency", bool(t), bool(e))
         tally("arrowheads", t[:1] == "<", e[:1] == "<")
         tally("arrowheads", t[2:] == ">", e[2:] == ">")
+        for end in 0, 1:
+            (true_near, true_far), (near, far) = (ends(mark)[:: 1 - 2 * end] for mark in (t, e))
+            tally("tails", "-" in true_near, "-" in near)
+            tally("arcs", points(true_near, true_far), points(near, far))
+            if t and e:
+                tally("orientation", ">" in true_near, ">" in near)
         if t == e:
             tally("edges", bool(t), bool(e))
             continue
@@ -110,6 +126,7 @@ def compare(truth, estimate, size):
             if is_reversal
             else "other_marks"
         ] += 1
+    del counts["edges_tn"]
     return counts | {
         "shd": sum(truth.get(pair) != estimate.get(pair) for pair in {*truth, *estimate})
     }

@@ -1,9 +1,9 @@
 """The `graphscore` command: its arguments, and the calls to the public API that they make."""
 
 import argparse
-import sys
+import os
 from collections.abc import Callable, Sequence
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_args
 
 from .. import _core
 from .._errors import REFUSALS, amended
@@ -13,6 +13,7 @@ from .._inputs.files import FORMATS, read_graph, read_matrix
 from .._inputs.holders import Precision
 from .._measures.ranking import compare_ranking
 from .._measures.results import family
+from .._typing import CandidateName
 from . import report
 
 _ABOUT = "Score an estimated graph or precision matrix against the true one."
@@ -44,6 +45,9 @@ _GRAPH_OPTIONS: dict[str, dict[str, Any]] = {
     "threshold": {"type": float, "metavar": "T", "help": "weights up to this are no edge"},
     "mutual": {"choices": _core.OPTIONS["mutual"], "help": "what two opposite arcs are"},
 }
+_FAILURES = (*REFUSALS, OSError, ImportError)
+_CANDIDATES = get_args(CandidateName)
+_CANDIDATES_HELP = f"{', '.join(_CANDIDATES)}, or a file whose edges are the pairs to rank"
 _NODES_HELP = "names for the rows of unlabelled files, separated by commas"
 
 
@@ -122,6 +126,10 @@ def _parser() -> argparse.ArgumentParser:
     ranking.add_argument(
         "--directed", action=argparse.BooleanOptionalAction, help="rank ordered pairs"
     )
+    ranking.add_argument("--candidates", metavar="NAME", help=_CANDIDATES_HELP)
+    ranking.add_argument(
+        "--signed", action=argparse.BooleanOptionalAction, help="rank by value, not by magnitude"
+    )
     ranking.add_argument("--lower-is-edge", action="store_true", help="for p-values")
     for sub in graphs, precision, ranking:
         sub.add_argument("--nodes", type=lambda names: names.split(","), help=_NODES_HELP)
@@ -138,67 +146,82 @@ def _read(reader: Callable[..., Any], path: str, arguments: argparse.Namespace, 
 
 
 def _each(
-    arguments: argparse.Namespace, reader: Callable[..., Any], score: Callable[[str, Any], Any]
-) -> list[Any]:
-    """Reads and scores each estimate."""
-    results = []
+    arguments: argparse.Namespace, reader: Callable[..., Any], score: Callable[[str, Any], Table]
+) -> list[Table]:
+    """Reads and scores each estimate. One that fails is reported, and the rest go on."""
+    tables = []
     for path in arguments.estimates:
-        estimate = _read(reader, path, arguments, "estimate")
         try:
-            results.append(score(path, estimate))
-        except REFUSALS as error:
-            raise amended(error, path=path) from None
-    return results
+            estimate = _read(reader, path, arguments, "estimate")
+            try:
+                tables.append(score(path, estimate))
+            except REFUSALS as error:
+                raise amended(error, path=path) from None
+        except _FAILURES as error:
+            report.complain(error)
+    return tables
 
 
-def _graphs(arguments: argparse.Namespace) -> report.Report:
+def _graphs(arguments: argparse.Namespace) -> list[Table]:
     truth, panels = _read(read_graph, arguments.truth, arguments, "truth"), []
 
     def score(path: str, graph: Any) -> Table:
-        panels.append((path, graph))
-        return compare_graphs_many(
+        table = compare_graphs_many(
             truth, {path: graph}, level=arguments.level, distances=arguments.distance
         )
+        panels.append((path, graph))
+        return table
 
-    table = Table.concat(_each(arguments, read_graph, score))
-    if arguments.plot:
+    tables = _each(arguments, read_graph, score)
+    if arguments.plot and panels:
         from .panels import save_panels
 
         save_panels(arguments.plot, truth, panels, level=arguments.level)
-    return report.from_table(table)
+    return tables
 
 
-def _precision(arguments: argparse.Namespace) -> report.Report:
+def _precision(arguments: argparse.Namespace) -> list[Table]:
     truth = Precision(_read(read_matrix, arguments.truth, arguments, "truth"))
     options = {
         "threshold": arguments.estimate_cut,
         "truth_threshold": arguments.truth_cut,
         "measures": arguments.measure,
     }
-    tables = _each(
+    return _each(
         arguments,
         read_matrix,
         lambda path, matrix: compare_precision_many(truth, {path: matrix}, **options),
     )
-    return report.from_table(Table.concat(tables))
 
 
-def _ranking(arguments: argparse.Namespace) -> report.Report:
-    truth = _read(read_graph, arguments.truth, arguments, "truth")
-    options = {"directed": arguments.directed, "higher_is_edge": not arguments.lower_is_edge}
-    results = _each(
-        arguments, read_matrix, lambda _, scores: compare_ranking(truth, scores, **options)
+def _ranking(arguments: argparse.Namespace) -> list[Table]:
+    truth, candidates = _read(read_graph, arguments.truth, arguments, "truth"), arguments.candidates
+    if candidates not in (None, *_CANDIDATES):
+        if not os.path.exists(candidates):
+            raise ValueError(f"--candidates is {candidates!r}; it must be {_CANDIDATES_HELP}")
+        candidates = read_graph(candidates, nodes=arguments.nodes)
+    options = {
+        "candidates": candidates,
+        "signed": arguments.signed,
+        "directed": arguments.directed,
+        "higher_is_edge": not arguments.lower_is_edge,
+    }
+    return _each(
+        arguments,
+        read_matrix,
+        lambda path, scores: Table.from_results({path: compare_ranking(truth, scores, **options)}),
     )
-    return report.from_rankings(arguments.estimates, results)
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     try:
         arguments = _parser().parse_args(argv)
-        report.WRITERS[arguments.format](arguments.run(arguments))
-    except (*REFUSALS, OSError, ImportError) as error:
-        print("graphscore:", report.for_command_line(error), file=sys.stderr)
+        tables = arguments.run(arguments)
+        if tables:
+            report.WRITERS[arguments.format](Table.concat(tables))
+    except _FAILURES as error:
+        report.complain(error)
         return 2
     except KeyboardInterrupt:
         return 130
-    return 0
+    return 0 if len(tables) == len(arguments.estimates) else 2

@@ -3,34 +3,28 @@
 import math
 import shlex
 import sys
-from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any
 
-from .._display.grid import Grid, as_text
+from .._display.grid import printable
 from .._errors import Advice, detail_of
 from .._experiments.table import Table, join_notes
-from .._measures.ranking import RankingScores
-
-
-class Report(NamedTuple):
-    text: str
-    # A flat record for each estimate.
-    records: list[dict[str, Any]]
 
 
 def _record(path: object, values: dict[str, Any], notes: dict[str, str]) -> dict[str, Any]:
     reasons = dict(notes)
+    has_loops = any(values.get(f"self_loops_{part}") for part in ("tp", "fp", "fn"))
     for name, value in values.items():
-        if (
-            isinstance(value, float)
-            and not math.isfinite(value)
-            and name.removesuffix("_fraction") not in notes
-        ):
+        is_known = name.removesuffix("_fraction") in notes or (
+            name.startswith("self_loops") and not has_loops
+        )
+        if isinstance(value, float) and not math.isfinite(value) and not is_known:
             reasons[name] = "its formula gives 0/0" if math.isnan(value) else "it overflows"
     return {"estimate": path, **values, "notes": join_notes(reasons)}
 
 
-def from_table(table: Table) -> Report:
+def _records(table: Table) -> list[dict[str, Any]]:
+    """A flat record for each estimate."""
     columns = {name: column.tolist() for name, column in table.to_dict().items()}
     records = []
     for row, path in enumerate(table.labels or ()):
@@ -42,55 +36,47 @@ def from_table(table: Table) -> Report:
             if f"{name}_fraction" in values and not math.isnan(values[name])
         }
         records.append(_record(path, values, table.notes.get(row, {})))
-    return Report(table.to_text(), records)
+    return records
 
 
-def from_rankings(paths: Sequence[str], results: Sequence[RankingScores]) -> Report:
-    records = [
-        _record(path, result.to_dict(), result.notes)
-        for path, result in zip(paths, results, strict=True)
-    ]
-    header = [
-        "",
-        *results[0].to_dict(),
-        "notes" if any(record["notes"] for record in records) else "",
-    ]
-    return Report(as_text(Grid("", [header, *(list(row.values()) for row in records)])), records)
-
-
-def _write_json(report: Report) -> None:
+def _write_json(table: Table) -> None:
     import json
 
     def strict(value: object) -> object:
         return None if isinstance(value, float) and not math.isfinite(value) else value
 
-    records = [{name: strict(value) for name, value in record.items()} for record in report.records]
+    records = [
+        {name: strict(value) for name, value in record.items()} for record in _records(table)
+    ]
     print(json.dumps(records, indent=2, allow_nan=False))
 
 
-def _write_csv(report: Report) -> None:
+def _write_csv(table: Table) -> None:
     import csv
 
     def cell(value: object) -> object:
-        # A spreadsheet would run a file name that looks like a formula.
-        is_formula = isinstance(value, str) and value.lstrip(" ").startswith(
-            ("=", "+", "-", "@", "\t", "\r")
-        )
-        return f"'{value}" if is_formula else value
+        if not isinstance(value, str):
+            return value
+        # A spreadsheet would run a file name that looks like a formula, or that starts a new row.
+        return "'" * value.lstrip().startswith(("=", "+", "-", "@")) + printable(value)
 
-    writer = csv.writer(sys.stdout, lineterminator="\n")
-    writer.writerow(report.records[0])
-    writer.writerows(map(cell, record.values()) for record in report.records)
+    writer, records = csv.writer(sys.stdout, lineterminator="\n"), _records(table)
+    writer.writerow(records[0])
+    writer.writerows(map(cell, record.values()) for record in records)
 
 
-WRITERS: dict[str, Callable[[Report], None]] = {
-    "table": lambda report: print(report.text),
+WRITERS: dict[str, Callable[[Table], None]] = {
+    "table": lambda table: print(table.to_text()),
     "json": _write_json,
     "csv": _write_csv,
 }
 
 
-def for_command_line(error: BaseException) -> str:
+def complain(error: BaseException) -> None:
+    print("graphscore:", printable(_for_command_line(error)), file=sys.stderr)
+
+
+def _for_command_line(error: BaseException) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     detail = detail_of(error)
@@ -101,8 +87,8 @@ def for_command_line(error: BaseException) -> str:
             return "--nodes a,b,c"
         if way.option == "measures":
             return " ".join(f"--measure {name}" for name in way.value)
-        if way.option == "header":
-            return f"--{'' if way.value else 'no-'}{side}header"
+        if isinstance(way.value, bool):
+            return f"--{'' if way.value else 'no-'}{side}{way.option}"
         value = ",".join(map(str, way.value)) if way.option == "columns" else str(way.value)
         return f"--{side}{way.option} {shlex.quote(value)}"
 

@@ -45,9 +45,12 @@ def cell_text(cell: object) -> str:
         if cell.is_integer() and 1000 <= abs(cell) < 1e15:
             return f"{cell:.0f}"
         return f"{cell:.4g}"
-    text = "" if cell is None else str(cell)
-    # A label must not move the cursor or break the row.
-    return text if text.isprintable() else repr(text)
+    return printable("" if cell is None else str(cell))
+
+
+def printable(text: str) -> str:
+    """With escapes for whatever would move the cursor or break the row."""
+    return "".join(sign if sign.isprintable() else repr(sign)[1:-1] for sign in text)
 
 
 def shown_rows(count: int) -> list[int | None]:

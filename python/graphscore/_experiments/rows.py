@@ -1,24 +1,22 @@
-"""Walking through the rows of an experiment in bounded chunks, with a progress bar."""
+"""Walking through the rows of an experiment in bounded chunks, each estimate with its truth."""
 
 import os
-import sys
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sized
-from itertools import islice
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sized
+from itertools import chain, cycle, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._errors import REFUSALS, amended
 from .._inputs import is_several
-from .._inputs.options import flag
-from .._measures.results import Measure
-from .table import Table
+from .._inputs.learners import samples_of
+from .._inputs.nodes import some
+from .progress import PATIENCE_SECONDS, with_progress
+from .records import keyed
 
 _CHUNK_CELLS = 8_000_000
 _CHUNK_ROWS = 8192
-# A slow generator ends its chunk after this long, and a batch gets a bar after it.
-_PATIENCE_SECONDS = 0.5
 _END = object()
 
 
@@ -27,13 +25,27 @@ class Chunk(NamedTuple):
     # One truth for the whole batch, or one for each estimate.
     truths: list[Any]
     estimates: Any
+    # By their place in the chunk, the estimates that could not be read. They have become None.
+    failures: dict[int, Exception]
+
+    def converted(self, function: Callable[[Any, Any], Any]) -> list[Any]:
+        """`function` of each truth and its estimate, or None where that fails."""
+        results: list[Any] = []
+        for at, (truth, estimate) in enumerate(zip(cycle(self.truths), self.estimates)):
+            try:
+                results.append(None if estimate is None else function(truth, estimate))
+            except REFUSALS as error:
+                self.failures[at] = error
+                results.append(None)
+        return results
 
 
 class Rows:
     """The estimates of a batch, each with its truth.
 
-    `prepare` reads a truth. `keep` makes an estimate from an iterator safe to hold, since a sampler
-    may yield one buffer again and again. `size_of` gives a prepared truth's number of nodes.
+    `prepare` reads a truth. `keep` takes an estimate from an iterator, with its truth, and makes it
+    safe to hold, since a sampler may yield one buffer again and again. `size_of` gives a prepared
+    truth's number of nodes.
     """
 
     def __init__(
@@ -41,151 +53,125 @@ class Rows:
         truth: Any,
         estimates: Any,
         prepare: Callable[[Any], Any],
-        keep: Callable[[Any], Any],
+        keep: Callable[[Any, Any], Any],
         size_of: Callable[[Any], int],
+        argument: str = "estimates",
     ) -> None:
+        estimates = samples_of(estimates, argument)
         if not (is_several(estimates) or (isinstance(estimates, list) and not estimates)):
             raise TypeError(
-                "estimates must be a 3-D array, an iterable or a dict of estimates, "
+                f"{argument} must be a 3-D array, an iterable or a dict of {argument}, "
                 f"not one {type(estimates).__name__}"
             )
         if hasattr(estimates, "tocoo"):
-            raise TypeError("estimates is one sparse array; pass a list of sparse matrices")
-        self.labels: tuple[Hashable, ...] | None = None
-        if isinstance(estimates, Mapping):
-            self.labels, estimates = tuple(estimates), list(estimates.values())
-        self._estimates = estimates
+            raise TypeError(f"{argument} is one sparse array; pass a list of sparse matrices")
+        self.labels, self._estimates = keyed(estimates)
         self._prepare, self._keep, self._size_of = prepare, keep, size_of
-        self._shared, self._truths = [], None
+        self._argument, self._shared, self._truths = argument, [], None
         if not is_several(truth):
             self._shared = [prepare(truth)]
-        elif not isinstance(truth, Mapping):
-            self._truths = iter(truth)
-        elif self.labels is None or set(truth) != set(self.labels):
-            raise ValueError("truth is a dict, so estimates must be a dict with the same keys")
+            return
+        keys, truths = keyed(truth)
+        if keys is None and not (hasattr(type(truth), "iloc") and self.labels):
+            self._truths = iter(truths)
         else:
-            self._truths = map(truth.__getitem__, self.labels)
+            has_index = self.labels is None and hasattr(type(estimates), "iloc")
+            labels = tuple(range(len(estimates))) if has_index else self.labels
+            self._truths = self._by_key(keys or tuple(range(len(truths))), truths, labels)
 
-    def table(
-        self, measures: Iterable[Measure], score: Callable[[Chunk], Any], progress: bool | None
-    ) -> Table:
-        """Joins what the core's batch function, which `score` calls, finds of each chunk."""
-        measures = tuple(measures)
-        parts: dict[str, list[Any]] = {name: [] for measure in measures for name in measure.columns}
-        notes: dict[int, dict[str, str]] = {}
-        for chunk in self._shown_chunks(progress):
-            found = score(chunk)
-            for row, error in found["failures"]:
-                raise self._named(error, chunk.start + row)
-            for row, measure, reason in found["notes"]:
-                notes.setdefault(chunk.start + row, {})[measure] = reason
-            for name, column in found["columns"].items():
-                parts[name].append(_narrowed(column) if chunk.start else column)
-        stored = {
-            name: _joined(parts.pop(name), float if measure.shape in ("real", "distance") else int)
-            for measure in measures
-            for name in measure.columns
-        }
-        return Table(stored, measures, self.labels, notes)
+    def _by_key(
+        self, keys: tuple[Hashable, ...], truths: list[Any], labels: tuple[Hashable, ...] | None
+    ) -> Iterator[Any]:
+        """A truth has the whole key of its estimate, or the last part of it."""
+        if keys == labels:
+            return iter(truths)
+        known = dict(zip(keys, truths, strict=True))
+        if len(known) < len(keys):
+            raise ValueError("truth has a key more than once")
+        if labels is not None and known.keys() == {*labels}:
+            return map(known.__getitem__, labels)
+        seeds = [
+            label[-1] if isinstance(label, tuple) and label else _END for label in labels or ()
+        ]
+        if labels is None or not known.keys() >= {*seeds}:
+            found = "no keys" if labels is None else some(labels[:3])
+            raise ValueError(
+                "truth is a dict, so estimates must be a dict with the same keys, or keys that "
+                f"end in those; truth has {some(keys[:3])} and estimates has {found}"
+            )
+        # Each of these serves several rows, and is read once.
+        prepare, prepared = self._prepare, dict[Hashable, Any]()
 
-    def _named(self, error: Exception, row: int) -> Exception:
-        return amended(error, row=repr(row if self.labels is None else self.labels[row]))
+        def prepare_once(seed: Hashable) -> Any:
+            if seed not in prepared:
+                prepared[seed] = prepare(known[seed])
+            return prepared[seed]
 
-    def convert(
-        self, function: Callable[..., Any], start: int, *columns: Iterable[Any]
-    ) -> list[Any]:
-        """Maps `function` over rows from `start` on, naming the row that fails."""
-        results: list[Any] = []
-        try:
-            for arguments in zip(*columns, strict=False):
-                results.append(function(*arguments))
-        except REFUSALS as error:
-            raise self._named(error, start + len(results)) from None
-        return results
+        self._prepare = prepare_once
+        return iter(seeds)
 
-    def _shown_chunks(self, progress: bool | None) -> Iterator[Chunk]:
+    def named(self, error: Exception, row: int) -> Exception:
+        label = row if self.labels is None else self.labels[row]
+        return amended(error, row=f"{self._argument}[{label!r}]")
+
+    def chunks(self, progress: bool | None) -> Iterator[Chunk]:
+        """If reading a row fails or is interrupted, the rows before it still come first."""
         total = len(self._estimates) if isinstance(self._estimates, Sized) else None
-        wanted = _is_interactive() if progress is None else flag("progress", progress)
-        began, bar = time.monotonic(), None
-        try:
-            for chunk in self._chunks():
-                yield chunk
-                if (
-                    wanted
-                    and bar is None
-                    and (progress or time.monotonic() - began > _PATIENCE_SECONDS)
-                ):
-                    bar = _progress_bar(total, chunk.start, required=bool(progress))
-                    wanted = bar is not None
-                if bar is not None:
-                    bar.update(len(chunk.estimates))
-        finally:
-            if bar is not None:
-                bar.close()
+        return with_progress(self._chunks(), lambda chunk: len(chunk.estimates), total, progress)
 
     def _chunks(self) -> Iterator[Chunk]:
-        sliceable = isinstance(self._estimates, list) or (
+        is_held = isinstance(self._estimates, list) or (
             isinstance(self._estimates, np.ndarray) and self._estimates.ndim == 3
         )
-        iterator = iter(() if sliceable else self._estimates)
-        start, truths = 0, self._shared
+        iterator, start, truths = iter(self._estimates), 0, self._shared
         while True:
             # Until a truth has been read, nothing is known of the size.
             cells = max(1, self._size_of(truths[-1])) ** 2 if truths else _CHUNK_CELLS
             length = min(max(_CHUNK_CELLS // cells, os.cpu_count() or 1), _CHUNK_ROWS)
-            estimates = (
-                self._estimates[start : start + length]
-                if sliceable
-                else self._take(iterator, start, length)
-            )
-            if self._truths is not None:
-                truths = self.convert(self._prepare, start, islice(self._truths, len(estimates)))
-                if len(truths) < len(estimates) or (
-                    not truths and next(self._truths, _END) is not _END
-                ):
-                    more = "fewer" if len(estimates) else "more"
-                    raise ValueError(
-                        f"there are {more} truths than estimates; give one, or one for each"
-                    )
-            if not len(estimates):
+            if is_held and self._truths is None:
+                chunk = Chunk(start, truths, self._estimates[start : start + length], {})
+            else:
+                chunk = Chunk(start, self._shared or [], [], {})
+                try:
+                    self._fill(chunk, islice(self._paired(iterator), length), is_held)
+                except (Exception, KeyboardInterrupt):
+                    yield from [chunk] * bool(chunk.estimates)
+                    raise
+            if not len(chunk.estimates):
                 return
-            yield Chunk(start, truths, estimates)
-            start += len(estimates)
+            yield chunk
+            start, truths = start + len(chunk.estimates), chunk.truths
 
-    def _take(self, iterator: Iterator[Any], start: int, length: int) -> list[Any]:
-        taken: list[Any] = []
-        deadline = time.monotonic() + _PATIENCE_SECONDS
-        for estimate in islice(iterator, length):
+    def _paired(self, estimates: Iterator[Any]) -> Iterator[tuple[Any, Any]]:
+        """A truth and then its estimate, as a loop over `zip` would take them."""
+        if self._truths is None:
+            return zip(cycle([None]), estimates)
+        return iter(zip(chain(self._truths, [_END]), chain(estimates, [_END]), strict=False))
+
+    def _fill(self, chunk: Chunk, pairs: Iterable[tuple[Any, Any]], is_held: bool) -> None:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        for at, (truth, estimate) in enumerate(pairs):
+            if truth is _END or estimate is _END:
+                if truth is estimate:
+                    return
+                more = "fewer" if truth is _END else "more"
+                raise ValueError(
+                    f"there are {more} truths than estimates; give one, or one for each"
+                )
             try:
-                taken.append(self._keep(estimate))
+                prepared = [] if self._truths is None else [self._prepare(truth)]
             except REFUSALS as error:
-                raise self._named(error, start + len(taken)) from None
-            if time.monotonic() > deadline:
-                break
-        return taken
-
-
-def _narrowed(column: Any) -> Any:
-    """Small graphs have small counts, so a long batch takes far less than its columns do."""
-    is_real = column.dtype.kind == "f"
-    return column.astype(float if is_real else np.min_scalar_type(column.max(initial=0)))
-
-
-def _joined(parts: list[Any], dtype: type) -> Any:
-    if len(parts) > 1:
-        return np.concatenate([_narrowed(parts[0]), *parts[1:]])
-    return parts[0] if parts else np.zeros(0, dtype)
-
-
-def _is_interactive() -> bool:
-    return "ipykernel" in sys.modules or (sys.stderr is not None and sys.stderr.isatty())
-
-
-def _progress_bar(total: int | None, done: int, *, required: bool) -> Any:
-    try:
-        from tqdm.auto import tqdm
-    except ImportError:
-        if required:
-            raise
-        return None
-    return tqdm(total=total, initial=done, unit=" estimates", leave=required)
+                raise self.named(error, chunk.start + at) from None
+            try:
+                kept = (
+                    estimate
+                    if is_held or estimate is None
+                    else self._keep(estimate, (prepared or self._shared)[0])
+                )
+            except REFUSALS as error:
+                chunk.failures[at], kept = error, None
+            chunk.truths.extend(prepared)
+            chunk.estimates.append(kept)
+            # A failure may end the batch, and a slow generator should then not run on.
+            if kept is not estimate and (kept is None or time.monotonic() > deadline):
+                return

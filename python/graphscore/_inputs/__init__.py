@@ -3,7 +3,7 @@
 from .door import as_graph, as_matrix, as_precision, is_several
 from .edges import Labelled
 from .matrices import Square
-from .pairs import Job, graph_pair, matched, matrix_pair, ranking_pair
+from .pairs import Job, graph_pair, matched, matrix_pair
 
 __all__ = [
     "Job",
@@ -16,5 +16,4 @@ __all__ = [
     "is_several",
     "matched",
     "matrix_pair",
-    "ranking_pair",
 ]

@@ -122,7 +122,8 @@ def _between(
             Advice("direction", "column_to_row"),
         )
     labels, places = numbering(columns, rows)
-    down, across = np.nonzero(values)
+    # Zeros are listed too: they are a truth's candidates, and the strongest of p-values.
+    down, across = np.nonzero(~np.isnan(values) | (places != np.arange(len(rows))[:, None]))
     weights = values[down, across]
     for at in np.flatnonzero(~np.isfinite(weights))[:1]:
         cell = f"{argument}[{rows[down[at]]!r}, {columns[across[at]]!r}]"

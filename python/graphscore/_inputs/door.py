@@ -103,7 +103,7 @@ def to_graph(
         cut = None if threshold is None else threshold_for(threshold, found.dtype)
         graph = from_matrix(found, argument, found.coding or coding, direction, mutual, cut)
     elif isinstance(found, EdgeList):
-        graph = found.to_graph(argument, mutual, threshold)
+        graph = found.with_listing().to_graph(argument, mutual, threshold)
     else:
         check_no_threshold(threshold, argument)
         graph = found
@@ -141,7 +141,7 @@ def to_matrix(found: Content, argument: str, nodes: NodeList) -> Square:
     if isinstance(found, EdgeList):
         if nodes is None:
             found.check_doubt(argument)
-        found = found.to_matrix(argument)
+        found = found.with_listing().to_matrix(argument)
     return found if nodes is None else found.renamed(nodes, argument)
 
 

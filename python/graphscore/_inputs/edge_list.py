@@ -11,7 +11,7 @@ from .._typing import Mutual
 from . import doubts
 from .edges import BARE, MARKS, Labelled, from_indices, from_matrix
 from .matrices import Square, from_entries
-from .nodes import Labels, Nodes, tidied
+from .nodes import Declared, Labels, Listing, Nodes, tidied
 from .options import threshold_for
 
 
@@ -48,6 +48,16 @@ class EdgeList(NamedTuple):
         marks = self.marks[kept] if isinstance(self.marks, np.ndarray) else self.marks
         weights = None if self.weights is None else self.weights[kept]
         return EdgeList(self.nodes, self.first[kept], self.second[kept], marks, weights, self.doubt)
+
+    def with_listing(self) -> "EdgeList":
+        """Remembers the pairs, if some are listed as non-edges."""
+        if self.weights is None or self.weights.all():
+            return self
+        is_binary = bool(((self.weights == 0) | (self.weights == 1)).all())
+        declared = Declared(
+            listing=Listing.of(self.nodes.labels, self.first, self.second, is_binary)
+        )
+        return self._replace(nodes=self.nodes._replace(declared=declared))
 
     def to_graph(
         self, argument: str, mutual: Mutual = "undirected", threshold: float | None = None

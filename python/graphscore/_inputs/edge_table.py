@@ -235,6 +235,8 @@ class _Reader:
             return list(combinations(free, 2))
         a, b, c = free[:3]
         sample, kinds = self.source.sample, [self.kinds[at] for at in (a, b, c)]
+        # A node may well be called T or no.
+        kinds[:2] = ["text" if kind == "truths" else kind for kind in kinds[:2]]
 
         def share(first: int, second: int) -> bool:
             return not set(sample[first]).isdisjoint(sample[second])

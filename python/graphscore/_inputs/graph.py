@@ -145,7 +145,8 @@ class Graph:
             raise TypeError(f"mapping must be a dict or a function, not {type(mapping).__name__}")
         rename = mapping if callable(mapping) else lambda label: mapping.get(label, label)
         labels = distinct_labels(map(rename, nodes.labels), "the relabelled graph")
-        return Graph(Labelled(native, Nodes(labels, nodes.partial)))
+        declared = nodes.declared.relabelled(dict(zip(nodes.labels, labels, strict=True)))
+        return Graph(Labelled(native, Nodes(labels, nodes.partial, declared=declared)))
 
     def to_adjacency(self, *, coding: Coding = "weights") -> NDArray[np.int8]:
         """A row-to-column int8 matrix. By default it is 0/1, with an undirected edge in both cells.
@@ -176,7 +177,7 @@ class Graph:
             return NotImplemented
         if set(self.nodes) != set(other.nodes) or set(self.self_loops) != set(other.self_loops):
             return False
-        first, second, _ = matched(self._labelled, other.__graphscore__())
+        first, second, _ = matched(self._labelled, other.__graphscore__(), declared=False)
         return _core.shd(first, second, level="graph", reversal_cost=1) == 0
 
     def __hash__(self) -> int:

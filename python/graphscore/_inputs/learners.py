@@ -55,6 +55,7 @@ _CASTLE: dict[str, str | None] = {
     "MCSL": "causal_matrix_weight",
 }
 _CAUSAL_LEARN = ("CausalGraph", "GeneralGraph", "Dag")
+_BOOTSTRAPS = ("BootstrapResult", "ABICBootstrapResult")
 _PGMPY = ("PC", "GES", "HillClimbSearch", "ExpertInLoop")
 
 
@@ -81,7 +82,11 @@ _REFUSED = {
         "np.nan_to_num(model.adjacency_matrices_[k]).T",
     ),
     **dict.fromkeys(
-        ("BootstrapResult", "ABICBootstrapResult"), (_SAMPLES, "model.get_probabilities().T")
+        _BOOTSTRAPS,
+        (
+            "a graph for each sample, as compare_posterior takes; for each arc's share of them",
+            "model.get_probabilities().T",
+        ),
     ),
     **dict.fromkeys(
         ("VARBootstrapResult", "VARMABootstrapResult", "TimeseriesBootstrapResult"),
@@ -188,6 +193,26 @@ def lingam(model: Any, argument: str, weighted: bool) -> Square | EdgeList:
         cells = np.asarray(_fitted(model, "adjacency_matrix_", argument))
     matrix = unlabelled(cells.T if layout.is_column_to_row else cells, argument)
     return _from_cells(matrix, layout, weighted)
+
+
+def samples_of(source: Any, argument: str) -> Any:
+    """The graphs of one of lingam's bootstraps. Anything else stays as it is."""
+    if class_in("lingam", source) not in _BOOTSTRAPS:
+        return source
+    stack = np.asarray(source.adjacency_matrices_).transpose(0, 2, 1)
+    layout = _Layout(has_confounders=True)
+    # Weights that are all small integers would be taken for endpoint codes.
+    if not np.isnan(stack).any() and (stack != stack.round()).any(axis=(1, 2)).all():
+        return stack
+    return [_Sample(_from_cells(unlabelled(cells, argument), layout, False)) for cells in stack]
+
+
+class _Sample:
+    def __init__(self, content: Square | EdgeList) -> None:
+        self.content = content
+
+    def __graphscore__(self) -> Square | EdgeList:
+        return self.content
 
 
 def _are_alike(groups: NDArray[Any]) -> bool:

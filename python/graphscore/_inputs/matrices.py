@@ -45,7 +45,8 @@ class Square(NamedTuple):
     def transposed(self) -> "Square":
         if isinstance(self.cells, np.ndarray):
             return Square(self.cells.T, self.nodes, self.dtype)
-        return self._with(_entries(self.cells, "columns", "rows"), self.nodes)
+        nodes = self.nodes._replace(declared=self.nodes.declared.transposed())
+        return self._with(_entries(self.cells, "columns", "rows"), nodes)
 
     def _with(self, entries: tuple[Any, Any, Any], nodes: Nodes) -> "Square":
         return from_entries(*entries, nodes, "the matrix", self.dtype, "coo", self.is_pattern)

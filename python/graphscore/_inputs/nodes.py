@@ -2,9 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from itertools import repeat
-from typing import NamedTuple, TypeAlias, cast
+from typing import Any, NamedTuple, TypeAlias, cast
 from unicodedata import normalize
 
 import numpy as np
@@ -20,6 +20,53 @@ _FEW_NODES = 4
 _WHOLE = re.compile(r"-?\d+(\.\d+)?(e[+-]\d+)?")
 
 
+class Listing(NamedTuple):
+    """The pairs of a table that lists non-edges too."""
+
+    labels: Labels
+    first: NDArray[Any]
+    second: NDArray[Any]
+    # Whether its weights are all 0 or 1.
+    is_binary: bool
+    # The nodes that are listed first, if each of them is listed with every other node.
+    sources: NDArray[np.intp] | None
+
+    @classmethod
+    def of(cls, labels: Labels, first: Any, second: Any, is_binary: bool) -> "Listing":
+        is_source = np.bincount(first, minlength=len(labels)) > 0
+        sources, is_whole = np.flatnonzero(is_source), False
+        if len(sources) * (len(labels) - 1) <= len(first):
+            is_listed = np.zeros((len(sources), len(labels)), bool)
+            is_listed[(is_source.cumsum() - 1)[first], second] = True
+            is_listed[np.arange(len(sources)), sources] = True
+            is_whole = bool(is_listed.all())
+        return cls(labels, first, second, is_binary, sources if is_whole else None)
+
+
+class Declared(NamedTuple):
+    """What an input says beyond its edges, by the labels of its nodes."""
+
+    latent: tuple[Hashable, ...] = ()
+    selection: tuple[Hashable, ...] = ()
+    listing: Listing | None = None
+
+    def relabelled(self, names: Mapping[Hashable, Hashable]) -> "Declared":
+        latent, selection = (tuple(map(names.__getitem__, own)) for own in self[:2])
+        listing = self.listing
+        if listing:
+            listing = listing._replace(labels=tuple(map(names.__getitem__, listing.labels)))
+        return Declared(latent, selection, listing)
+
+    def transposed(self) -> "Declared":
+        own = self.listing
+        return self._replace(
+            listing=own and Listing.of(own.labels, own.second, own.first, own.is_binary)
+        )
+
+
+_NOTHING = Declared()
+
+
 class Nodes(NamedTuple):
     # A range for an unlabelled matrix, else a tuple.
     labels: Labels
@@ -29,6 +76,11 @@ class Nodes(NamedTuple):
     textual: bool = False
     # A precision matrix keeps the order of the data's columns, as does an array beside it.
     positional: bool = False
+    declared: Declared = _NOTHING
+
+    @property
+    def hidden(self) -> tuple[Hashable, ...]:
+        return self.declared.latent + self.declared.selection
 
     @property
     def unlabelled(self) -> bool:
@@ -105,6 +157,10 @@ def rename(own: Nodes, wanted: Iterable[Hashable], argument: str) -> tuple[Nodes
         found = _match_labels(positions, numbered(own))
     if found is None:
         raise _difference(nodes, own, ("nodes", argument))
+    if any(own.declared):
+        places = range(len(own.labels)) if found.second is None else found.second.tolist()
+        names = {label: nodes.labels[at] for label, at in zip(own.labels, places, strict=True)}
+        nodes = nodes._replace(declared=own.declared.relabelled(names))
     return nodes, found.second
 
 

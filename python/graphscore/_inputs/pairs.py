@@ -7,12 +7,12 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._errors import Advice, refusal
-from .._typing import NodeList
-from .door import as_graph, as_matrix, as_precision
+from .._typing import Level, NodeList
+from .door import as_graph, as_precision
 from .edge_list import check_no_threshold
 from .edges import Labelled
 from .matrices import Cells, Square
-from .nodes import Labels, distinct_labels, match
+from .nodes import Labels, distinct_labels, match, some, spelled
 from .options import threshold_for
 
 Native: TypeAlias = _core.Graph | NDArray[Any]
@@ -23,30 +23,59 @@ NAMES = ("truth", "estimate")
 
 
 def matched(
-    truth: Labelled, estimate: Labelled, names: tuple[str, str] = NAMES, by_position: bool = False
+    truth: Labelled,
+    estimate: Labelled,
+    names: tuple[str, str] = NAMES,
+    by_position: bool = False,
+    declared: bool = True,
 ) -> tuple[_core.Graph, _core.Graph, Labels]:
+    """With `declared`, the nodes that either says are hidden must be meant for scoring."""
+    if declared and (truth.nodes.hidden or estimate.nodes.hidden):
+        check_observed(truth, _joined(estimate), names[0])
+        check_observed(estimate, _joined(truth), names[1])
     labels, first, second = match(truth.nodes, estimate.nodes, names, by_position=by_position)
     return truth.moved(first, len(labels)), estimate.moved(second, len(labels)), labels
 
 
+def _joined(graph: Labelled) -> Labels:
+    """The nodes that have an edge, or that it declares hidden."""
+    links, labels = graph.native.links(), graph.nodes.labels
+    joined = np.union1d(links["low"], links["high"]).tolist()
+    return (*graph.nodes.hidden, *(labels[at] for at in joined))
+
+
+def check_observed(graph: Labelled, scored: Labels, argument: str) -> None:
+    """Hidden nodes are scored only against an input that has `scored` some of them."""
+    hidden = graph.nodes.hidden
+    if hidden and {*map(spelled, hidden)}.isdisjoint(map(spelled, scored)):
+        raise refusal(
+            f"{argument} declares {some(hidden)} to be latent or selected, which a learner never "
+            "sees. Its to_pag() or to_mag() has the observed nodes alone, and "
+            "Graph.from_edges(graph.edges(), graph.nodes) declares none",
+            Advice("level", "pag", "to compare PAGs", "compare_graphs"),
+        )
+
+
+def at_level(
+    source: Any, argument: str, level: Level, nodes: Labels | None, threshold: float | None = None
+) -> Labelled:
+    """Reads a graph. The core applies the level, but it cannot take hidden nodes away."""
+    return as_graph(source, argument, threshold=threshold, nodes=nodes)
+
+
 def graph_pair(
-    truth: Any, estimate: Any, nodes: NodeList, threshold: float | None = None
+    truth: Any,
+    estimate: Any,
+    nodes: NodeList,
+    threshold: float | None = None,
+    level: Level = "graph",
 ) -> tuple[Native, Native, Labels | None]:
     if type(truth) is np.ndarray is type(estimate) and nodes is None and threshold is None:
         return truth, estimate, None
     labels = None if nodes is None else distinct_labels(nodes, "nodes")
-    first = as_graph(truth, "truth", nodes=labels)
-    return matched(first, as_graph(estimate, "estimate", threshold=threshold, nodes=labels))
-
-
-def ranking_pair(truth: Any, scores: Any, nodes: NodeList) -> tuple[Native, Cells, Labels | None]:
-    if type(truth) is np.ndarray is type(scores) and nodes is None:
-        return truth, scores, None
-    named = None if nodes is None else distinct_labels(nodes, "nodes")
-    graph, matrix = as_graph(truth, "truth", nodes=named), as_matrix(scores, "scores", named)
-    # The graph is the cheaper one to reorder.
-    labels, score_places, true_places = match(matrix.nodes, graph.nodes, ("scores", "truth"))
-    return graph.moved(true_places, len(labels)), matrix.moved(score_places, labels).cells, labels
+    first = at_level(truth, "truth", level, labels)
+    observed = labels and first.nodes.labels
+    return matched(first, at_level(estimate, "estimate", level, observed, threshold))
 
 
 class Job(NamedTuple):

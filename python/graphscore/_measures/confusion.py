@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass
 from operator import index
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
 from .. import _core
-from .results import RATES, Result
+from .results import LOSSES, MATCH_RATES, RATES, Measure, Result, measure_of
 
 
 class _Rate:
@@ -20,10 +20,11 @@ class _Rate:
     def __set_name__(self, owner: type, name: str) -> None:
         self._name = name
 
-    def __get__(self, counts: "Confusion", owner: type | None = None) -> float:
+    def __get__(self, counts: "_Counts", owner: type | None = None) -> float:
         if counts is None:
             return self
-        return _core.rate(self._name, tp=counts.tp, tn=counts.tn, fp=counts.fp, fn=counts.fn)
+        own = vars(counts)
+        return _core.rate(self._name, tp=own["tp"], tn=own.get("tn", 0), fp=own["fp"], fn=own["fn"])
 
 
 def ratio(part: float, whole: float) -> float:
@@ -42,8 +43,41 @@ class Chance(Result):
     _title = "A random guess with as many edges"
 
 
+class _Counts(Result):
+    _shape: ClassVar[str]
+    _parts: ClassVar[tuple[str, ...]]
+    _rates: ClassVar[tuple[str, ...]]
+
+    precision = _Rate("tp / (tp + fp)")
+    recall = _Rate("tp / (tp + fn)")
+    f1 = _Rate("2 tp / (2 tp + fp + fn)")
+
+    def to_dict(self, prefix: str = "") -> dict[str, Any]:
+        return {prefix + name: getattr(self, name) for name in (*self._parts, *self._rates)}
+
+    def measures(self, name: str = "") -> list[Measure]:
+        if name:
+            columns = [f"{name}_{part}" for part in self._parts]
+            return [Measure(name, self._shape, "neither", columns, [], ["f1"])]
+        return [
+            measure_of(own, value, "lower" if own in LOSSES else "higher")
+            for own, value in self.to_dict().items()
+        ]
+
+
 @dataclass(frozen=True)
-class Confusion(Result):
+class Matches(_Counts):
+    """Counts of things that are right, wrong and missed, where nothing is a true negative."""
+
+    tp: int
+    fp: int
+    fn: int
+
+    _shape, _parts, _rates = "matches", ("tp", "fp", "fn"), MATCH_RATES
+
+
+@dataclass(frozen=True)
+class Confusion(_Counts):
     """True and false positives and negatives. A rate of 0/0 is NaN.
 
     >>> Confusion(tp=3, tn=10, fp=1, fn=2).precision
@@ -56,16 +90,17 @@ class Confusion(Result):
     fn: int
 
     tpr = _Rate("tp / (tp + fn)")
-    recall = _Rate("Another name for tpr.")
     fnr = _Rate("fn / (tp + fn)")
     fpr = _Rate("fp / (fp + tn)")
     tnr = _Rate("tn / (fp + tn)")
-    precision = _Rate("tp / (tp + fp)")
     fdr = _Rate("fp / (tp + fp)")
     npv = _Rate("tn / (tn + fn)")
     false_omission_rate = _Rate("fn / (tn + fn)")
-    f1 = _Rate("2 tp / (2 tp + fp + fn)")
     mcc = _Rate("Matthews's correlation coefficient.")
+
+    _shape, _parts, _rates = "confusion", ("tp", "tn", "fp", "fn"), RATES
+    # Set on counts of marks, which come in pairs and cannot be placed one by one.
+    _is_tied = False
 
     def __init__(self, tp: int, tn: int, fp: int, fn: int) -> None:
         if not 0 <= index(tp) | index(tn) | index(fp) | index(fn) < 2**128:
@@ -77,6 +112,11 @@ class Confusion(Result):
 
         It applies to sets of undirected edges: `adjacency`, and a precision matrix's `edges`.
         """
+        if self._is_tied:
+            raise ValueError(
+                "chance() holds for pairs that are drawn freely, and the two ends of a graph's "
+                "edge are not; use adjacency.chance()"
+            )
         true, guessed = self.tp + self.fn, self.tp + self.fp
         pairs = true + self.fp + self.tn
         hits = ratio(true * guessed, pairs)
@@ -86,9 +126,6 @@ class Confusion(Result):
             f1=ratio(2 * hits, true + guessed),
             p_value=_hypergeometric_tail(self.tp, pairs, true, guessed),
         )
-
-    def to_dict(self, prefix: str = "") -> dict[str, Any]:
-        return {prefix + name: getattr(self, name) for name in (*vars(self), *RATES)}
 
 
 def _hypergeometric_tail(hits: int, pairs: int, true: int, guessed: int) -> float:

@@ -94,7 +94,7 @@ def edge_diff(
     >>> edge_diff([("a", "b")], [("b", "a")])[0]
     PairDiff(a='a', b='b', truth='-->', estimate='<--', verdict='reversed')
     """
-    first, second, labels = graph_pair(truth, estimate, nodes, threshold)
+    first, second, labels = graph_pair(truth, estimate, nodes, threshold, level)
     cells = _core.edge_diff(first, second, level=level)
     labels = range(len(cast(Any, first))) if labels is None else labels
     return build(EdgeDiff, {"nodes": labels, "_cells": cells})

@@ -62,6 +62,8 @@ class PrecisionScores(Result):
     edges: Confusion | _Unasked
     notes: dict[str, str]
 
+    _declared = MEASURES
+
     def __eq__(self, other: object) -> bool:
         # A NaN differs from itself, but two undefined correlations are the same result.
         return isinstance(other, PrecisionScores) and all(

@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._display.grid import Grid
-from .._inputs import ranking_pair
+from .._inputs import exact
+from .._inputs.candidates import Layer, ranking_layer
+from .._inputs.nodes import Labels
 from .._inputs.options import flag
-from .._typing import GraphLike, MatrixLike, NodeList
+from .._typing import CandidateName, GraphLike, MatrixLike, NodeList
 from .results import Result, build, family
 
 MEASURES = family("ranking")
@@ -28,8 +30,8 @@ def _share(part: NDArray[np.int64], whole: Any) -> NDArray[np.float64]:
 class Curve:
     """The corners of the ROC and precision-recall curves, from no edges chosen to all.
 
-    Point k chooses the candidates whose score's magnitude is above `thresholds[k]` (below, for
-    p-values), of which `tp[k]` are edges and `fp[k]` are not. Between corners only fp changes.
+    Point k chooses the candidates whose score, or its magnitude, is above `thresholds[k]` (below,
+    for p-values). Of those, `tp[k]` are edges and `fp[k]` are not. Between corners only fp changes.
     """
 
     thresholds: NDArray[np.float64]
@@ -72,25 +74,38 @@ class Curve:
 class RankingScores(Result):
     """The areas are scikit-learn's; a random ranking has AUROC 0.5 and precision `prevalence`.
 
-    best_threshold: gives `best_f1` when passed as `threshold=`. It is -inf if choosing every
-        candidate is best. For p-values, the edges are the scores below it.
+    pr_area: the trapezoid sum under the precision-recall points.
+    early_precision: with k true edges, the precision of all that scores at least the k-th best
+        score, zeros excepted. Its ratio divides it by `prevalence`.
+    best_threshold: gives `best_f1`; for magnitudes, when passed as `threshold=`. It is -inf if
+        choosing every candidate is best. For p-values, the edges are the scores below it.
     directed: whether the candidates were ordered pairs.
     """
 
     auroc: float
     average_precision: float
+    pr_area: float
+    early_precision: float
+    early_precision_ratio: float
     prevalence: float
     best_f1: float
     best_threshold: float
     directed: bool
     curve: Curve
 
+    _declared = MEASURES
+
     @property
     def notes(self) -> dict[str, str]:
         """Why a measure is undefined or infinite."""
         lacks = "no edges" if self.curve.tp[-1] == 0 else "every possible edge"
+        reasons = dict.fromkeys(_SHOWN, f"the truth has {lacks}")
+        if self.curve.tp[-1]:
+            reasons |= dict.fromkeys(
+                ("early_precision", "early_precision_ratio"), "no pair has a score"
+            )
         return {
-            name: f"the truth has {lacks}" if math.isnan(value) else "choosing every pair is best"
+            name: reasons[name] if math.isnan(value) else "choosing every pair is best"
             for name in _SHOWN
             if not math.isfinite(value := getattr(self, name))
         }
@@ -107,27 +122,58 @@ def compare_ranking(
     truth: GraphLike,
     scores: MatrixLike,
     *,
+    candidates: CandidateName | GraphLike | None = None,
+    signed: bool | None = None,
     directed: bool | None = None,
     higher_is_edge: bool = True,
     nodes: NodeList = None,
 ) -> RankingScores:
-    """Ranks the cells off the diagonal by the magnitude of `scores`, against the true graph.
+    """Ranks the candidate pairs by their `scores`, against the true graph.
 
+    candidates: "listed", the pairs that the truth's table lists, as edges or not; "nodes", all
+        pairs of the truth's own nodes; "regulators", those from a node with a true edge out;
+        "cells", all d² cells; or the edges of a graph or a boolean matrix. By default they are
+        those that a gold standard lists, and otherwise all pairs.
+    signed: True ranks by value, and False by magnitude. The default is the magnitude, unless the
+        scores may be logits: that is an error.
     directed: True ranks ordered pairs, where an undirected true edge is both. False ranks unordered
         pairs, by their stronger cell. The default is False if every true edge is undirected.
     higher_is_edge: False for p-values.
     nodes: the names of the rows of unlabelled matrices.
 
-    Ties are one step. Cells that a sparse matrix omits tie at 0.
+    Ties are one step. A score that is not stored, not listed or in a triangle of zeros is weakest.
 
     >>> compare_ranking([[0, 1], [0, 0]], [[0, -0.9], [0.2, 0]]).auroc
     1.0
     """
     directed = None if directed is None else flag("directed", directed)
-    graph, cells, labels = ranking_pair(truth, scores, nodes)
-    higher = flag("higher_is_edge", higher_is_edge)
+    sizes = None
+    if hasattr(type(scores), "tocoo"):
+        has_diagonal = isinstance(candidates, str) and candidates == "cells"
+        scores, sizes = exact.sparse_scores(scores, has_diagonal)
+    layer, labels = ranking_layer(truth, scores, candidates, directed, nodes)
+    if isinstance(layer.scores, np.ndarray) and layer.scores.dtype.kind != "f":
+        cells, sizes = exact.as_ranks(layer.scores)
+        layer = layer._replace(scores=cells)
+    return ranked([layer], labels, signed, higher_is_edge, sizes)
+
+
+def ranked(
+    layers: list[Layer],
+    labels: Labels | None,
+    signed: bool | None,
+    higher_is_edge: bool,
+    sizes: NDArray[np.float64] | None = None,
+) -> RankingScores:
+    """With `sizes`, the scores are ranks among those."""
     found = _core.compare_ranking(
-        graph, cells, directed=directed, higher_is_edge=higher, labels=labels
+        layers,
+        signed=None if signed is None else flag("signed", signed),
+        higher_is_edge=flag("higher_is_edge", higher_is_edge),
+        labels=labels,
     )
+    if sizes is not None:
+        found["curve"]["thresholds"] = exact.from_ranks(found["curve"]["thresholds"], sizes)
+        found["best_threshold"] = exact.from_ranks(np.array(found["best_threshold"]), sizes).item()
     found["curve"] = build(Curve, found["curve"])
     return build(RankingScores, found)

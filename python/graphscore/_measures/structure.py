@@ -2,16 +2,35 @@
 
 from dataclasses import dataclass
 from operator import index
+from typing import Literal, TypeAlias
 
 from .. import _core
 from .._display.grid import Grid
 from .._inputs import graph_pair
 from .._typing import GraphLike, Level, NodeList
-from .confusion import Confusion
+from .confusion import Confusion, Matches
 from .results import Result, build, family
 
 MEASURES = family("structure")
-_CONFUSIONS = [name for name, measure in MEASURES.items() if measure.shape == "confusion"]
+GraphMeasure: TypeAlias = Literal[
+    "level",
+    "truth_kind",
+    "estimate_kind",
+    "shd",
+    "missing",
+    "extra",
+    "reversed",
+    "other_marks",
+    "adjacency",
+    "arrowheads",
+    "edges",
+    "arcs",
+    "orientation",
+    "tails",
+    "self_loops",
+]
+_COUNTED = [name for name, measure in MEASURES.items() if measure.rate_columns]
+_OF_ENDS = ("arrowheads", "arcs", "orientation", "tails")
 _SHOWN = ("tp", "fp", "fn", "precision", "recall", "f1", "mcc")
 
 
@@ -22,6 +41,10 @@ class GraphScores(Result):
     adjacency: over the d(d-1)/2 pairs, whatever their marks.
     arrowheads: over the d(d-1) edge ends.
     edges: exact matches; a pair with wrong marks is one fp and one fn.
+    arcs: over the d(d-1) ordered pairs; an edge that points neither way is both.
+    orientation: arrowheads, over the ends of the edges that both graphs have.
+    tails: over the d(d-1) edge ends.
+    self_loops: over the d nodes. No other measure counts them.
     """
 
     level: Level
@@ -34,7 +57,13 @@ class GraphScores(Result):
     other_marks: int
     adjacency: Confusion
     arrowheads: Confusion
-    edges: Confusion
+    edges: Matches
+    arcs: Confusion
+    orientation: Confusion
+    tails: Confusion
+    self_loops: Confusion
+
+    _declared = MEASURES
 
     def _grid(self) -> Grid:
         title = (
@@ -43,7 +72,9 @@ class GraphScores(Result):
             f"{self.missing} missing, {self.extra} extra, {self.reversed} reversed, "
             f"{self.other_marks} with other marks"
         )
-        counts = {name: getattr(self, name).to_dict() for name in _CONFUSIONS}
+        counts = {name: getattr(self, name).to_dict() for name in _COUNTED}
+        if not (self.self_loops.tp or self.self_loops.fp or self.self_loops.fn):
+            del counts["self_loops"]
         rows = [(name, *map(values.get, _SHOWN)) for name, values in counts.items()]
         return Grid(title, [("", *_SHOWN), *rows])
 
@@ -67,10 +98,12 @@ def compare_graphs(
     >>> scores.shd, scores.reversed, scores.adjacency.f1
     (1, 1, 1.0)
     """
-    first, second, _ = graph_pair(truth, estimate, nodes, threshold)
+    first, second, _ = graph_pair(truth, estimate, nodes, threshold, level)
     found = _core.compare_graphs(first, second, level=level)
-    for name in _CONFUSIONS:
-        found[name] = build(Confusion, found[name])
+    for name in _OF_ENDS:
+        found[name]["_is_tied"] = True
+    for name in _COUNTED:
+        found[name] = build(Matches if name == "edges" else Confusion, found[name])
     return build(GraphScores, found)
 
 
@@ -97,5 +130,5 @@ def shd(
             raise TypeError(f"reversal_cost must be an integer, not {reversal_cost!r}") from None
     if not 0 <= reversal_cost < 2**31:
         raise ValueError(f"reversal_cost is {reversal_cost}; it must be at least 0 and below 2**31")
-    first, second, _ = graph_pair(truth, estimate, nodes, threshold)
+    first, second, _ = graph_pair(truth, estimate, nodes, threshold, level)
     return _core.shd(first, second, level=level, reversal_cost=reversal_cost)

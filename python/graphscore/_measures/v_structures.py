@@ -1,44 +1,20 @@
 """Unshielded colliders."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from .. import _core
 from .._inputs import graph_pair
 from .._typing import GraphLike, NodeList
-from .confusion import Confusion
+from .confusion import Matches
 from .results import Result, build
 
 
 @dataclass(frozen=True, repr=False)
-class VStructureScores(Result):
+class VStructureScores(Matches):
     """Counts of unshielded colliders, and their rates."""
 
-    tp: int
-    fp: int
-    fn: int
-
-    @property
-    def _confusion(self) -> Confusion:
-        return Confusion(self.tp, 0, self.fp, self.fn)
-
-    @property
-    def precision(self) -> float:
-        return self._confusion.precision
-
-    @property
-    def recall(self) -> float:
-        return self._confusion.recall
-
-    @property
-    def f1(self) -> float:
-        return self._confusion.f1
-
     _title = "V-structures"
-
-    def to_dict(self, prefix: str = "") -> dict[str, Any]:
-        names = (*vars(self), "precision", "recall", "f1")
-        return {prefix + name: getattr(self, name) for name in names}
+    __repr__ = Result.__repr__
 
 
 def compare_v_structures(

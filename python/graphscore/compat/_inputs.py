@@ -40,7 +40,9 @@ def score_graphs(
     first = as_graph(truth, names[0], codings[0], direction, mutual)
     second = as_graph(estimate, names[1], codings[1], direction, mutual)
     return score_in_order(
-        lambda first, second: score(*matched(first, second, names, by_position=True)),
+        lambda first, second: score(
+            *matched(first, second, names, by_position=True, declared=False)
+        ),
         (truth, estimate),
         first,
         second,

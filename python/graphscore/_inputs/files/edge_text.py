@@ -97,7 +97,7 @@ def _doubt_in(text: str, body: Body, titles: Sequence[str] | None) -> doubts.Dou
         if word in names and f'"{word}"' not in text:
             others = list(islice((name for name in names if name != word), SAMPLE_ROWS))
             are_numbers = len(others) > 1 and all(map(str.isdecimal, others))
-            if are_numbers or all(f'"{name}"' in text for name in others[:2]):
+            if are_numbers or any(name.isalnum() and f'"{name}"' in text for name in others[:2]):
                 return doubts.missing(word)
     if "#" in text:
         hashed = {at for at, name in enumerate(names) if name[0] == "#"}

@@ -1,0 +1,234 @@
+//! A truth, a matrix of scores and the candidates; and the one walk over the candidates' scores.
+
+use super::candidates::Candidates;
+use super::keys::{Keys, WEAKEST};
+use crate::error::{Cell, Result};
+use crate::graph::{Edge, Graph};
+use crate::matrix::{Dense, Matrix};
+use crate::runtime::{memory, parallel, simd::set_bits};
+
+const TILE: usize = 64;
+
+pub struct Layer<'a> {
+    truth: &'a Graph,
+    /// Of the truth's first nodes. Those of any others are left out.
+    pub(super) scores: Matrix<'a>,
+    candidates: Candidates<'a>,
+    /// Whether the candidates are ordered pairs.
+    pub(super) directed: bool,
+    /// If one triangle of a dense matrix is all zeros: whether the other is the lower one.
+    filled: Option<bool>,
+}
+
+/// Scores on their way to a visitor, which takes many at a time.
+struct Batch<W> {
+    space: W,
+    cells: Vec<f64>,
+    mirrors: Vec<f64>,
+    singles: Vec<f64>,
+}
+
+impl<'a> Layer<'a> {
+    /// With `directed` unset, pairs are unordered if every true edge is undirected.
+    pub fn new(
+        truth: &'a Graph,
+        scores: Matrix<'a>,
+        candidates: Candidates<'a>,
+        directed: Option<bool>,
+    ) -> Self {
+        let directed = directed.unwrap_or_else(|| truth.has_edge(|edge| edge != Edge::UNDIRECTED));
+        Self { truth, scores, candidates, directed, filled: None }
+    }
+
+    pub(super) fn count(&self) -> u64 {
+        self.candidates.count(self.truth.size(), self.directed)
+    }
+
+    pub(super) fn look_for_triangle(&mut self, keys: Keys) {
+        if let Matrix::Dense(dense) = self.scores
+            && keys.of(0.0) != WEAKEST
+        {
+            let is_empty = |side: Dense| {
+                (1..side.size()).all(|row| (0..row).all(|column| side.get(row, column) == 0.0))
+            };
+            let empty = [is_empty(dense), is_empty(dense.transposed())];
+            self.filled = (empty[0] != empty[1]).then_some(empty[1]);
+        }
+    }
+
+    /// `None` if it is left out.
+    #[inline]
+    fn score(&self, row: usize, column: usize) -> Option<f64> {
+        let is_empty = row != column && self.filled == Some(row < column);
+        match self.scores {
+            _ if is_empty || row.max(column) >= self.scores.size() => None,
+            Matrix::Dense(dense) => Some(dense.get(row, column)),
+            Matrix::Sparse(sparse) => sparse.stored(row, column),
+        }
+    }
+
+    /// Adds the keys of the true edges that are candidates.
+    pub(super) fn add_positives(&self, keys: Keys, positives: &mut Vec<u64>) -> Result<()> {
+        let most = self.truth.edge_bound() * 2 + self.truth.loops().len();
+        memory::require(8 * (positives.len() + most), "the ranking")?;
+        positives.reserve(most);
+        let key = |row, column| self.score(row, column).map_or(WEAKEST, |score| keys.of(score));
+        let mut add = |row, column| {
+            if self.candidates.contain(row, column, self.directed) {
+                let mirror = if self.directed { WEAKEST } else { key(column, row) };
+                positives.push(key(row, column).max(mirror));
+            }
+        };
+        self.truth.loops().iter().for_each(|&node| add(node as usize, node as usize));
+        self.truth.for_each_edge(|low, high, edge| {
+            let [forth, back] = edge.cells();
+            let (row, column) = if forth { (low, high) } else { (high, low) };
+            add(row, column);
+            if forth && back && self.directed {
+                add(high, low);
+            }
+        });
+        Ok(())
+    }
+
+    /// The first candidate's cell whose score `is_wanted`.
+    pub(super) fn find(&self, is_wanted: impl Fn(f64) -> bool) -> Option<Cell> {
+        let size = self.scores.size();
+        (0..size * size).map(|at| (at / size, at % size)).find_map(|(row, column)| {
+            let score = self.score(row, column).filter(|&score| is_wanted(score))?;
+            self.candidates.contain(row, column, self.directed).then_some((row, column, score))
+        })
+    }
+
+    /// Visits the scores of the candidates, but not those that are left out, in no stated order.
+    /// The second slice is empty, or has the other cell of each unordered pair.
+    pub(super) fn scan<W: Send>(
+        &self,
+        workspace: impl Fn() -> W + Sync,
+        visit: impl Fn(&mut W, &[f64], &[f64]) + Sync,
+    ) -> Result<Vec<W>> {
+        let start = || {
+            let (cells, mirrors, singles) = Default::default();
+            Batch { space: workspace(), cells, mirrors, singles }
+        };
+        let flush = |batch: &mut Batch<W>| {
+            for (cells, mirrors) in [(&batch.cells, &batch.mirrors[..]), (&batch.singles, &[])] {
+                if !cells.is_empty() {
+                    visit(&mut batch.space, cells, mirrors);
+                }
+            }
+            batch.cells.clear();
+            batch.mirrors.clear();
+            batch.singles.clear();
+        };
+        if let Matrix::Dense(dense) = self.scores
+            && self.candidates.are_tiled()
+        {
+            let (size, blocks) = (dense.size(), dense.size().div_ceil(TILE));
+            let buffer = || Ok((start(), vec![0.0; 2 * size.min(TILE).pow(2)]));
+            let parts = parallel::for_each_with(size > 300, 0..blocks, buffer, |space, down| {
+                for across in 0..blocks {
+                    self.gather_tile(dense, [down, across], &mut space.1, &mut space.0);
+                    flush(&mut space.0);
+                }
+                Ok(())
+            })?;
+            return Ok(parts.into_iter().map(|(batch, _)| batch.space).collect());
+        }
+        let mut batch = start();
+        self.for_each_listed(&mut |cell, mirror| {
+            match mirror {
+                Some(mirror) => {
+                    batch.cells.push(cell);
+                    batch.mirrors.push(mirror);
+                }
+                None => batch.singles.push(cell),
+            }
+            if batch.cells.len() + batch.singles.len() == TILE * TILE {
+                flush(&mut batch);
+            }
+        });
+        flush(&mut batch);
+        Ok(vec![batch.space])
+    }
+
+    fn gather_tile<W>(
+        &self,
+        dense: Dense,
+        [down, across]: [usize; 2],
+        buffer: &mut [f64],
+        batch: &mut Batch<W>,
+    ) {
+        // The walk follows the memory, or else keeps the filled triangle above the diagonal.
+        let is_turned = self.filled.unwrap_or(dense.is_column_major());
+        let (dense, size) = (if is_turned { dense.transposed() } else { dense }, dense.size());
+        let is_upper = !self.directed || self.filled.is_some();
+        if is_upper && across < down {
+            return;
+        }
+        let tiles = self.candidates.tiles(size, down, across);
+        let mut words = tiles[usize::from(is_turned)];
+        for (line, word) in words.iter_mut().enumerate() {
+            *word |= if self.directed { 0 } else { tiles[usize::from(!is_turned)][line] };
+            *word &= if is_upper && down == across { u64::MAX << line } else { u64::MAX };
+        }
+        if words == [0; 64] {
+            return;
+        }
+        let (corner, side) = ((TILE * down, TILE * across), size.min(TILE));
+        let shape = (side.min(size - corner.0), side.min(size - corner.1));
+        let has_mirrors = !self.directed && self.filled.is_none();
+        let sides = [(dense, &mut batch.cells), (dense.transposed(), &mut batch.mirrors)];
+        for (source, target) in sides.into_iter().take(1 + usize::from(has_mirrors)) {
+            source.copy_block(corner, shape, buffer, side);
+            target.reserve(side * side);
+            for (line, &word) in buffer.chunks_exact(side).zip(&words[..shape.0]) {
+                gather_line(line, word, target);
+            }
+        }
+    }
+
+    /// Goes by the sparse scores, or else by the candidates' edges.
+    fn for_each_listed(&self, visit: &mut dyn FnMut(f64, Option<f64>)) {
+        match (self.scores, &self.candidates) {
+            (Matrix::Sparse(sparse), _) => {
+                sparse.stored_cells().for_each(|(row, column, score)| {
+                    let mirror = if self.directed { None } else { sparse.stored(column, row) };
+                    if (row <= column || mirror.is_none())
+                        && self.candidates.contain(row, column, self.directed)
+                    {
+                        visit(score, mirror);
+                    }
+                })
+            }
+            (_, Candidates::Edges(graph)) => graph.for_each_edge(|low, high, edge| {
+                let is_wanted = if self.directed { edge.cells() } else { [true; 2] };
+                let forth = is_wanted[0].then(|| self.score(low, high)).flatten();
+                match (forth, is_wanted[1].then(|| self.score(high, low)).flatten()) {
+                    (Some(cell), mirror @ Some(_)) if !self.directed => visit(cell, mirror),
+                    (forth, back) => {
+                        forth.into_iter().chain(back).for_each(|cell| visit(cell, None))
+                    }
+                }
+            }),
+            (_, Candidates::Block { .. }) => unreachable!("a block has tiles"),
+        }
+    }
+}
+
+/// Adds the cells of `line` that `word` marks: a run at a time, if they are in one or two.
+#[inline(always)]
+fn gather_line(line: &[f64], mut word: u64, target: &mut Vec<f64>) {
+    if (word & !(word << 1)).count_ones() > 2 {
+        let start = target.len();
+        target.resize(start + word.count_ones() as usize, 0.0);
+        target[start..].iter_mut().zip(set_bits(word)).for_each(|(cell, at)| *cell = line[at]);
+        return;
+    }
+    while word != 0 {
+        let first = word.trailing_zeros() as usize;
+        let end = first + (word >> first).trailing_ones() as usize;
+        target.extend_from_slice(&line[first..end]);
+        word &= u64::MAX << (end - 1) << 1;
+    }
+}
