@@ -10,7 +10,7 @@ import numpy as np
 from . import report
 from .harness import measure
 
-GROUPS = ("structure", "precision", "scale", "causal", "experiments", "files", "corners")
+GROUPS = ("structure", "precision", "scale", "causal", "classes", "experiments", "files", "corners")
 
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("groups", nargs="*", metavar="GROUP", help=", ".join(GROUPS))

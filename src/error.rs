@@ -26,6 +26,7 @@ pub enum Error {
 #[strum(serialize_all = "snake_case")]
 pub enum Remedy {
     Coding,
+    Level,
     Measures,
     Signed,
 }
@@ -47,6 +48,7 @@ impl Error {
         match self {
             Self::OutOfMemory { remedy, .. } | Self::PastLimit { remedy, .. } => *remedy,
             Self::Input { fault: Fault::UnstatedCoding(_), .. } => Some(Remedy::Coding),
+            Self::Input { fault: Fault::CircleMark(_), .. } => Some(Remedy::Level),
             Self::Input { fault: Fault::NotPositiveDefinite(_), .. } => Some(Remedy::Measures),
             Self::Input { fault: Fault::MayBeLogits(_), .. } => Some(Remedy::Signed),
             _ => None,
@@ -95,6 +97,18 @@ pub enum Fault {
     WrongEdge(Joined, &'static str),
     /// An edge that would have other marks in a CPDAG, and why.
     NotCompleted(Joined, &'static str),
+    /// An edge with a circle, at the level of CPDAGs.
+    CircleMark(Joined),
+    /// An undirected edge of a graph that is no CPDAG, with an arrowhead into one of its nodes.
+    NotAncestral(Joined),
+    /// An undirected edge of a CPDAG.
+    NoSingleMag(Joined),
+    /// The tail and the head of a known arc, whose nodes the graph does not join.
+    AbsentArc(usize, usize),
+    /// The same, where the graph has the reverse.
+    OpposedArc(usize, usize),
+    /// A known arc, and a later one whose reverse follows from it and those before it.
+    ClashingArcs([Joined; 2]),
     NotPositiveDefinite(Option<usize>),
     /// The nodes of an undirected component with too many orientations.
     TooManyOrientations(Vec<usize>),
@@ -157,6 +171,35 @@ impl Fault {
             Self::NotCompleted(joined, why) => {
                 format!("{argument} is neither a DAG nor a CPDAG: the edge {} {why}", edge(joined))
             }
+            Self::CircleMark(joined) => {
+                format!("{argument} has the edge {}, which no CPDAG has", edge(joined))
+            }
+            Self::NotAncestral(joined) => format!(
+                "{argument} is not a DAG, a CPDAG or a MAG: its edge {} meets an arrowhead, and \
+                 it is not the CPDAG of any DAG",
+                edge(joined)
+            ),
+            Self::NoSingleMag(joined) => format!(
+                "{argument} is a CPDAG, and a MAG needs to know which way {} points; start from \
+                 a DAG, or use to_pag(), which is the same for all its DAGs",
+                edge(joined)
+            ),
+            Self::AbsentArc(tail, head) => format!(
+                "known has {}, but {argument} has no edge between them",
+                edge(&(*tail, "-->", *head))
+            ),
+            Self::OpposedArc(tail, head) => format!(
+                "known has {}, but {argument} has {}",
+                edge(&(*tail, "-->", *head)),
+                edge(&(*head, "-->", *tail))
+            ),
+            Self::ClashingArcs([earlier, later]) => format!(
+                "{argument} has {}, but its arcs up to {} force {}: together they would make a \
+                 cycle or a new v-structure",
+                edge(later),
+                edge(earlier),
+                edge(&(later.2, "-->", later.0))
+            ),
             Self::NotPositiveDefinite(at) => format!(
                 "{argument} is not positive definite ({}), so the KL and quadratic losses are \
                  undefined",

@@ -155,3 +155,14 @@ def precision_pair(rng, name, size):
 
 def asymmetric(rng, matrix, share=1e-4):
     return matrix * (1 + share * rng.standard_normal(matrix.shape))
+
+
+def some_nodes(rng, size, *counts):
+    """Disjoint lists of random nodes."""
+    return [part.tolist() for part in np.split(rng.permutation(size), np.cumsum(counts))[:-1]]
+
+
+def banded_dag(rng, size, edges, width=10):
+    """Arcs join near nodes, as in time, so most earlier nodes are ancestors."""
+    chosen = rng.choice((size - width) * width, edges, replace=False)
+    return _from_ranks(rng, chosen // width, chosen // width + 1 + chosen % width, size)

@@ -46,7 +46,7 @@ def _gadjid(function):
 MEASURES = {
     **{
         f"shd {level}": Measure(partial(gs.shd, level=level), 0)
-        for level in ("graph", "cpdag", "skeleton", "moral")
+        for level in ("graph", "cpdag", "pag", "skeleton", "moral")
     },
     "compare_graphs": Measure(
         _flat(gs.compare_graphs), {"shd": 0, "edges_f1": 1, "arrowheads_mcc": 1}

@@ -25,7 +25,7 @@ def assert_rows(table, results):
         )
 
 
-@pytest.mark.parametrize("level", ["graph", "cpdag", "skeleton", "moral"])
+@pytest.mark.parametrize("level", ["graph", "cpdag", "pag", "skeleton", "moral"])
 def test_each_row_is_the_single_result(rng, level):
     truth = families.dag(rng, 12, 20)
     stack = np.array(

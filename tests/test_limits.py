@@ -97,6 +97,7 @@ def test_memory_stays_within_its_bound(run_python, make, call, most_bytes):
             "a.moral()",
             "moral graph",
         ),
+        ("gs.Graph.from_edges([(0, leaf) for leaf in range(1, 10**5)])", "a.to_pag(0)", "memory"),
         ("gs.Graph(sp.coo_array((10**6, 10**6)))", "a.to_adjacency()", "past the limit"),
     ],
 )
@@ -132,6 +133,14 @@ except MemoryError as error:
             "families.precision_pair(rng, 'dense', 600)",
             "gs.compare_precision_many(a[0], [a[1]] * 10**6)",
         ),
+        # Each latent node has two children that are far apart on a chain.
+        (
+            "gs.Graph.from_edges([(v, v + 1) for v in range(400_000)]"
+            " + [(v, '<->', v + 200_000) for v in range(200_000)])",
+            "a.to_mag()",
+        ),
+        ("gs.Graph(np.tri(5000, k=-1, dtype=bool))", "gs.shd(a, a, level='pag')"),
+        ("gs.Graph(np.tri(4000, k=-1, dtype=bool))", "a.to_cpdag([[v] for v in range(4000)])"),
         ("np.eye(3)", "gs.compare_graphs_many(a, __import__('itertools').repeat(a))"),
     ],
 )

@@ -131,7 +131,10 @@ def test_real_learner_output(name):
     record, truth, estimate = families.learner(name)
     peer = record["peer_values"]
     for level, suffix in ("graph", ""), ("cpdag", "@cpdag"):
-        if f"causallearn.SHD{suffix}" in peer:
+        if level == "cpdag" and record["estimate_kind"] == "circle marks":
+            with pytest.raises(ValueError, match="which no CPDAG has; pass level='pag'"):
+                gs.compare_graphs(truth, estimate, level=level)
+        elif f"causallearn.SHD{suffix}" in peer:
             scores = gs.compare_graphs(truth, estimate, level=level)
             assert (scores.truth_kind, scores.estimate_kind) == (
                 KINDS[record["truth_kind"]],

@@ -110,10 +110,41 @@ def graph_from_edges(
 ) -> Graph:
     """Mark 0 is a bare arc, which with its reverse is what `mutual` says."""
 
-def shd(truth: _Graph, estimate: _Graph, /, *, level: Level, reversal_cost: int) -> int: ...
-def compare_graphs(truth: _Graph, estimate: _Graph, /, *, level: Level) -> _Record: ...
+def hide_nodes(
+    graph: Graph,
+    /,
+    *,
+    latent: _Indices,
+    selection: _Indices,
+    as_pag: bool,
+    argument: str,
+    labels: _Labels,
+) -> Graph:
+    """The MAG, or else the PAG, on the other nodes in their order."""
+
+def refine_class(
+    graph: Graph,
+    /,
+    *,
+    intervened: _Indices,
+    targets: _Indices,
+    known: _Indices,
+    argument: str,
+    labels: _Labels,
+) -> Graph:
+    """The CPDAG, with what follows from interventions and knowledge. The node `intervened[k]` is
+    in the target numbered `targets[k]`, and `known` has each arc's tail and then its head."""
+
+def shd(
+    truth: _Graph, estimate: _Graph, /, *, level: Level, reversal_cost: int, labels: _Labels = None
+) -> int: ...
+def compare_graphs(
+    truth: _Graph, estimate: _Graph, /, *, level: Level, labels: _Labels = None
+) -> _Record: ...
 def v_structures(truth: _Graph, estimate: _Graph, /) -> _Record: ...
-def edge_diff(truth: _Graph, estimate: _Graph, /, *, level: Level) -> _Indices:
+def edge_diff(
+    truth: _Graph, estimate: _Graph, /, *, level: Level, labels: _Labels = None
+) -> _Indices:
     """Row after row, the `DIFF_COLUMNS` as indices."""
 
 def backward_arcs(truth: Graph, /, *, places: _Indices) -> int: ...

@@ -9,7 +9,7 @@ from ._typing import Coding
 REFUSALS = (ValueError, TypeError, MemoryError)
 
 
-class _Blank:
+class Blank:
     def __repr__(self) -> str:
         return "..."
 
@@ -43,16 +43,19 @@ class Detail(NamedTuple):
     argument: str = ""
     fault: str = ""
     finding: str = ""
+    # A last sentence.
+    remark: str = ""
 
     def sentence(self, spell: Callable[[Advice], str] = str) -> str:
         """The problem and the ways out, each as `spell` writes it."""
         ways = [f"{spell(way)} {way.meaning}".rstrip() for way in self.advice]
         if len(ways) > 3 and not any(way.meaning for way in self.advice):
             names = [repr(way.value) for way in self.advice]
-            opening = spell(self.advice[0]._replace(value=_Blank()))
+            opening = spell(self.advice[0]._replace(value=Blank()))
             ways = [f"{opening}: {', '.join(names[:-1])}", names[-1]]
         lead = "; say which with " if len(ways) > 1 else "; pass " * len(ways)
-        return f"{self.path}{': ' * bool(self.path)}{self.problem}{lead}{' or '.join(ways)}"
+        place = f"{self.path}: " * bool(self.path)
+        return f"{place}{self.problem}{lead}{' or '.join(ways)}{self.remark}"
 
 
 def _build(kind: type[Exception], detail: Detail) -> Exception:
@@ -81,5 +84,7 @@ def from_core(kind: type[Exception], *, remedy: str | None, **fields: Any) -> Ex
     codings = (Advice("coding", name, "", "Graph.from_adjacency") for name in get_args(Coding))
     fewer = Advice("measures", ("edges", "frobenius"), "to leave them out", "compare_precision")
     signs = Advice("signed", True, "to rank them by value"), Advice("signed", False, "by magnitude")
-    advice = {None: (), "coding": tuple(codings), "measures": (fewer,), "signed": signs}[remedy]
+    level = Advice("level", "pag", "to compare graphs with circle marks")
+    ways = {None: (), "coding": codings, "measures": [fewer], "signed": signs, "level": [level]}
+    advice = tuple(ways[remedy])
     return _build(kind, Detail(advice=advice, **fields))

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, Literal, Protocol, TypeAlias
 
-Level: TypeAlias = Literal["graph", "cpdag", "skeleton", "moral"]
+Level: TypeAlias = Literal["graph", "cpdag", "pag", "skeleton", "moral"]
 Coding: TypeAlias = Literal[
     "weights", "notears", "gadjid", "causal_learn", "pcalg_cpdag", "pcalg_pag"
 ]
@@ -32,6 +32,10 @@ Format: TypeAlias = Literal[
 Separator: TypeAlias = Literal["\t", ";", ",", "|", " "]
 Columns: TypeAlias = Sequence[Hashable]
 NodeList: TypeAlias = Iterable[Hashable] | None
+# Several nodes in any order, or a lone one.
+NodeSet: TypeAlias = Iterable[Hashable] | Hashable | None
+Targets: TypeAlias = Iterable[NodeSet] | Hashable | None
+Arcs: TypeAlias = Iterable[Iterable[Hashable]] | None
 
 
 # Other libraries are never imported, so their objects are known by one method each.

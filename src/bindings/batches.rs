@@ -68,7 +68,7 @@ pub fn compare_graphs_many<'py>(
     }
     let reading: usize = sources.iter().flatten().map(|source| 200 + source.cost()).sum();
     let cost = cost_at(level.0, reading * (1 + 64 * distances.len()));
-    let rows = run(py, cost, None, || {
+    let rows = run(py, cost, labels.first().and_then(Option::as_ref), || {
         let measures = request.scorer.measures.iter().map(Measure::heading);
         let measures = measures.chain(distances.iter().map(Measure::heading)).collect();
         let mut rows = Rows::new(measures, sources.len())?;
@@ -116,7 +116,7 @@ struct Truth<'a> {
 impl Request<'_> {
     fn prepare<'a>(&self, graph: &'a Graph) -> Result<Truth<'a>> {
         let validated = self.distances.iter().map(|distance| distance.how.validate(graph, "truth"));
-        let (kind, at_level) = (self.kind(0, graph)?, graph.at(self.level)?);
+        let (kind, at_level) = (self.kind(0, graph)?, graph.at(self.level, "truth")?);
         Ok(Truth { kind, at_level, validated: validated.collect() })
     }
 
@@ -131,7 +131,7 @@ impl Request<'_> {
         check_sizes((names[0], truth.at_level.size()), (names[1], size))?;
         let estimate =
             source.read(&Reading { threshold: self.threshold, ..Reading::UNSTATED }, names[1])?;
-        let changed = estimate.changed_at(self.level)?;
+        let changed = estimate.changed_at(self.level, names[1])?;
         let table = PairTable::new(&truth.at_level, changed.as_ref().unwrap_or(&estimate))?;
         self.scorer.write(self.level, [truth.kind, self.kind(1, &estimate)?], &table, &mut row);
         for (Measure { name, how, .. }, truth) in self.distances.iter().zip(&truth.validated) {

@@ -17,9 +17,9 @@ use std::borrow::Cow;
 #[pyclass(frozen, module = "graphscore._core")]
 pub struct Graph(pub graph::Graph);
 
-/// The moral graph can be much larger than the graph.
+/// The moral graph, and the search for a PAG, can be much larger than the graph.
 pub fn cost_at(level: Level, cost: usize) -> usize {
-    if level == Level::Moral { cost.saturating_mul(cost / 64) } else { cost }
+    if matches!(level, Level::Moral | Level::Pag) { cost.saturating_mul(cost / 64) } else { cost }
 }
 
 #[pymethods]
@@ -40,7 +40,9 @@ impl Graph {
     #[pyo3(signature = (*, level))]
     fn at(&self, py: Python, level: Choice<Level>) -> PyResult<Self> {
         let level = level.0;
-        run(py, cost_at(level, self.0.cost()), None, || Ok(Self(self.0.at(level)?.into_owned())))
+        run(py, cost_at(level, self.0.cost()), None, || {
+            Ok(Self(self.0.at(level, "the graph")?.into_owned()))
+        })
     }
 
     #[pyo3(signature = (*, argument, labels))]

@@ -4,6 +4,7 @@ mod arrays;
 mod batches;
 mod call;
 mod causal;
+mod classes;
 mod drop_ins;
 mod graph;
 mod options;
@@ -29,6 +30,7 @@ mod _core {
         batches::compare_graphs_many,
         call::WorkLimitError,
         causal::{aid, cdt_sid, cdt_sid_bounds, sid_bounds},
+        classes::{hide_nodes, refine_class},
         drop_ins::{cdt_shd, cell_counts, check_no_marks, gadjid_shd},
         graph::{Graph, graph_from_edges, read_graph},
         precision::{Prepared, compare_precision, compare_precision_many},

@@ -1,6 +1,6 @@
 //! The native measures of structure.
 
-use super::call::run;
+use super::call::{Labels, run};
 use super::graph::{self, Signature, cost_at};
 use super::options::Choice;
 use super::results::{named, record};
@@ -21,14 +21,18 @@ pub static EVERY_MEASURE: LazyLock<Scorer> =
 fn at_level<P: Send, R: Send>(
     graphs: [&Bound<PyAny>; 2],
     level: Level,
+    labels: Labels,
     inspect: impl Fn(&Graph) -> Result<P> + Sync,
     measure: impl FnOnce(&Graph, &Graph, [P; 2]) -> Result<R> + Send,
 ) -> PyResult<R> {
     Signature::NATIVE.call(
         graphs,
-        None,
+        labels,
         |cost| cost_at(level, cost),
-        |_, graph| Ok((inspect(graph)?, graph.changed_at(level)?.map(Box::new))),
+        |side, graph| {
+            let changed = graph.changed_at(level, Signature::NATIVE.names[side])?;
+            Ok((inspect(graph)?, changed.map(Box::new)))
+        },
         |given, [(first, truth), (second, estimate)]| {
             let truth = truth.as_deref().unwrap_or(given[0]);
             measure(truth, estimate.as_deref().unwrap_or(given[1]), [first, second])
@@ -36,31 +40,34 @@ fn at_level<P: Send, R: Send>(
     )
 }
 
-#[pyfunction(signature = (truth, estimate, /, *, level, reversal_cost))]
+#[pyfunction(signature = (truth, estimate, /, *, level, reversal_cost, labels = None))]
 pub fn shd(
     truth: &Bound<PyAny>,
     estimate: &Bound<PyAny>,
     level: Choice<Level>,
     reversal_cost: u64,
+    labels: Labels,
 ) -> PyResult<u64> {
     let measure = |truth: &_, estimate: &_, _| {
         PairTable::new(truth, estimate).map(|table| structure::shd(&table, reversal_cost))
     };
-    Ok(at_level([truth, estimate], level.0, |_| Ok(()), measure)?.try_into()?)
+    Ok(at_level([truth, estimate], level.0, labels, |_| Ok(()), measure)?.try_into()?)
 }
 
-#[pyfunction(signature = (truth, estimate, /, *, level))]
+#[pyfunction(signature = (truth, estimate, /, *, level, labels = None))]
 pub fn compare_graphs<'py>(
     truth: &Bound<'py, PyAny>,
     estimate: &Bound<PyAny>,
     level: Choice<Level>,
+    labels: Labels,
 ) -> PyResult<Bound<'py, PyDict>> {
-    let rows = at_level([truth, estimate], level.0, Graph::kind, |truth, estimate, kinds| {
-        Rows::one(EVERY_MEASURE.measures.iter().map(Measure::heading).collect(), |mut row| {
-            let table = PairTable::new(truth, estimate);
-            table.map(|table| EVERY_MEASURE.write(level.0, kinds, &table, &mut row))
-        })
-    })?;
+    let rows =
+        at_level([truth, estimate], level.0, labels, Graph::kind, |truth, estimate, kinds| {
+            Rows::one(EVERY_MEASURE.measures.iter().map(Measure::heading).collect(), |mut row| {
+                let table = PairTable::new(truth, estimate);
+                table.map(|table| EVERY_MEASURE.write(level.0, kinds, &table, &mut row))
+            })
+        })?;
     record(truth.py(), &rows)
 }
 
@@ -74,14 +81,15 @@ pub fn v_structures<'py>(
     named(truth.py(), [("tp", found.tp), ("fp", found.fp), ("fn", found.fn_)])
 }
 
-#[pyfunction(signature = (truth, estimate, /, *, level))]
+#[pyfunction(signature = (truth, estimate, /, *, level, labels = None))]
 pub fn edge_diff<'py>(
     truth: &Bound<'py, PyAny>,
     estimate: &Bound<PyAny>,
     level: Choice<Level>,
+    labels: Labels,
 ) -> PyResult<Bound<'py, PyArray1<u32>>> {
     let measure = |truth: &_, estimate: &_, _| structure::edge_diff(truth, estimate);
-    let rows = at_level([truth, estimate], level.0, |_| Ok(()), measure)?;
+    let rows = at_level([truth, estimate], level.0, labels, |_| Ok(()), measure)?;
     Ok(PyArray1::from_vec(truth.py(), rows.into_flattened()))
 }
 

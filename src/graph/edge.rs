@@ -1,8 +1,9 @@
 //! What can stand between two nodes.
 
 /// Ordered by how strongly the mark points at its node.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq, Debug, Default)]
 pub enum Mark {
+    #[default]
     Tail,
     Circle,
     Arrow,
@@ -50,6 +51,13 @@ impl Edge {
     #[inline(always)]
     pub fn is_arc(self) -> bool {
         (self == Self::FORWARD) | (self == Self::BACKWARD)
+    }
+
+    /// At the first node and at the second, of an edge that exists and is no two-cycle.
+    #[inline(always)]
+    pub fn marks(self) -> [Mark; 2] {
+        const MARKS: [Mark; 3] = [Mark::Tail, Mark::Circle, Mark::Arrow];
+        [MARKS[(self.index() - 1) / 3], MARKS[(self.index() - 1) % 3]]
     }
 
     pub fn has_circle(self) -> bool {

@@ -29,6 +29,7 @@ pub enum Kind {
 pub enum Level {
     Graph,
     Cpdag,
+    Pag,
     Skeleton,
     Moral,
 }
@@ -104,22 +105,38 @@ impl Graph {
         }
     }
 
-    /// The graph at `level`, unless that is this graph. At the CPDAG level, only a DAG changes.
+    /// The CPDAG of a DAG. A circle would never match a CPDAG's mark, so it is an error.
+    fn own_cpdag(&self, argument: &str) -> Result<Option<Self>> {
+        let pdag = match Pdag::new(self, "", "") {
+            Err(Error::Input { .. }) => {
+                let circled = self.find_edge(|_, _, edge| edge.has_circle());
+                return circled.map_or(Ok(None), |edge| Err(Fault::CircleMark(edge).of(argument)));
+            }
+            pdag => pdag?,
+        };
+        if !pdag.undirected.is_empty() {
+            return Ok(None);
+        }
+        match Cpdag::from_pdag(pdag, "") {
+            Err(Error::Input { .. }) => Ok(None),
+            dag => dag?.completed().map(Some),
+        }
+    }
+
+    /// The graph at `level`, unless that is this graph.
     #[inline]
-    pub fn changed_at(&self, level: Level) -> Result<Option<Self>> {
+    pub fn changed_at(&self, level: Level, argument: &str) -> Result<Option<Self>> {
         match level {
             Level::Graph => Ok(None),
-            Level::Cpdag => match Cpdag::new_dag(self, "") {
-                Err(Error::Input { .. }) => Ok(None),
-                dag => dag?.completed().map(Some),
-            },
+            Level::Cpdag => self.own_cpdag(argument),
+            Level::Pag => self.own_pag(),
             Level::Skeleton => self.skeleton().map(Some),
             Level::Moral => self.moral().map(Some),
         }
     }
 
     #[inline]
-    pub fn at(&self, level: Level) -> Result<Cow<'_, Self>> {
-        Ok(self.changed_at(level)?.map_or(Cow::Borrowed(self), Cow::Owned))
+    pub fn at(&self, level: Level, argument: &str) -> Result<Cow<'_, Self>> {
+        Ok(self.changed_at(level, argument)?.map_or(Cow::Borrowed(self), Cow::Owned))
     }
 }

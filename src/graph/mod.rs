@@ -1,5 +1,6 @@
 //! A graph with a mark at each end of each edge, however it arrived.
 
+mod classes;
 mod coding;
 mod cpdag;
 mod edge;
@@ -12,6 +13,7 @@ mod planes;
 mod read;
 mod write;
 
+pub use classes::Role;
 pub use coding::{Coding, Direction, Mutual, Reading};
 pub use cpdag::Cpdag;
 pub use edge::Edge;
@@ -20,8 +22,9 @@ pub use pairs::Pairs;
 pub use parts::Parts;
 pub use planes::Planes;
 
-use crate::error::Result;
+use crate::error::{Joined, Result};
 use crate::runtime::memory;
+use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
 #[derive(Clone)]
@@ -84,6 +87,26 @@ impl Graph {
             Storage::Planes(planes) => planes.edge(low, high),
             Storage::Pairs(pairs) => pairs.edge(low, high),
         }
+    }
+
+    /// The edge between any two nodes, seen from the first. A self-loop is none.
+    pub fn edge_from(&self, first: usize, second: usize) -> Edge {
+        match first.cmp(&second) {
+            Ordering::Less => self.edge(first, second),
+            Ordering::Equal => Edge::NONE,
+            Ordering::Greater => self.edge(second, first).flipped(),
+        }
+    }
+
+    /// An edge that is `wanted`, for a message.
+    pub fn find_edge(&self, wanted: impl Fn(usize, usize, Edge) -> bool) -> Option<Joined> {
+        let mut found = None;
+        self.for_each_edge(|low, high, edge| {
+            if found.is_none() && wanted(low, high, edge) {
+                found = Some((low, edge.symbol(), high));
+            }
+        });
+        found
     }
 
     /// Visits each edge once, as a lower node, a higher node and the marks, in no stated order.

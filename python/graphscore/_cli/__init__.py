@@ -10,6 +10,7 @@ from .._errors import REFUSALS, amended
 from .._experiments.batches import compare_graphs_many, compare_precision_many
 from .._experiments.table import Table
 from .._inputs.files import FORMATS, read_graph, read_matrix
+from .._inputs.graph import Graph
 from .._inputs.holders import Precision
 from .._measures.ranking import compare_ranking
 from .._measures.results import family
@@ -21,6 +22,7 @@ _EXAMPLES = """\
 examples:
   graphscore graphs truth.csv pc.csv ges.txt --level cpdag
   graphscore graphs truth.csv hc.csv --distance sid --plot diff.png
+  graphscore graphs truth.csv fci.txt --latent u,v
   graphscore graphs truth.txt lingam.csv --estimate-direction column_to_row
   graphscore precision truth.npy glasso.csv --format json
   graphscore ranking gold.tsv scores.tsv --format csv
@@ -49,6 +51,10 @@ _FAILURES = (*REFUSALS, OSError, ImportError)
 _CANDIDATES = get_args(CandidateName)
 _CANDIDATES_HELP = f"{', '.join(_CANDIDATES)}, or a file whose edges are the pairs to rank"
 _NODES_HELP = "names for the rows of unlabelled files, separated by commas"
+
+
+def _names(text: str) -> list[str]:
+    return text.split(",") if text else []
 
 
 class _Parser(argparse.ArgumentParser):
@@ -92,7 +98,10 @@ def _parser() -> argparse.ArgumentParser:
     graphs = command(
         "graphs", "SHD and confusion counts of graphs", _graphs, _GRAPH_OPTIONS, _GRAPH_OPTIONS
     )
-    graphs.add_argument("--level", choices=_core.OPTIONS["level"], default="graph")
+    graphs.add_argument("--level", choices=_core.OPTIONS["level"], help='by default "graph"')
+    for role in "latent", "selection":
+        about = f"the truth's {role} nodes, separated by commas; the level is then pag"
+        graphs.add_argument(f"--{role}", type=_names, metavar="NODES", help=about)
     graphs.add_argument("--threshold", dest="estimate_threshold", **_GRAPH_OPTIONS["threshold"])
     graphs.add_argument(
         "--distance", choices=family("causal"), action="append", default=[], help="may be repeated"
@@ -132,7 +141,7 @@ def _parser() -> argparse.ArgumentParser:
     )
     ranking.add_argument("--lower-is-edge", action="store_true", help="for p-values")
     for sub in graphs, precision, ranking:
-        sub.add_argument("--nodes", type=lambda names: names.split(","), help=_NODES_HELP)
+        sub.add_argument("--nodes", type=_names, help=_NODES_HELP)
     return parser
 
 
@@ -162,8 +171,29 @@ def _each(
     return tables
 
 
+def _true_graph(arguments: argparse.Namespace) -> Graph:
+    """Settles the level, and leaves in `nodes` those that the estimates have."""
+    roles, nodes = (arguments.latent, arguments.selection), arguments.nodes
+    hidden = {name for names in roles for name in names or ()}
+    arguments.level = arguments.level or ("graph" if roles == (None, None) else "pag")
+    arguments.nodes = nodes if hidden <= {*(nodes or ())} else None
+    truth: Graph = _read(read_graph, arguments.truth, arguments, "truth")
+    if roles != (None, None) or (arguments.level == "pag" and truth.latent + truth.selection):
+        own = {str(node): node for node in truth.nodes}
+        hidden = {*own}
+        truth = truth.to_pag(
+            *(names and [own.get(name, name) for name in names] for names in roles)
+        )
+        hidden -= {*map(str, truth.nodes)}
+        if nodes:
+            nodes = [name for name in nodes if name not in hidden]
+            truth = Graph(truth.relabel(str), nodes)
+    arguments.nodes = nodes
+    return truth
+
+
 def _graphs(arguments: argparse.Namespace) -> list[Table]:
-    truth, panels = _read(read_graph, arguments.truth, arguments, "truth"), []
+    truth, panels = _true_graph(arguments), []
 
     def score(path: str, graph: Any) -> Table:
         table = compare_graphs_many(

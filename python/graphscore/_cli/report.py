@@ -92,5 +92,6 @@ def _for_command_line(error: BaseException) -> str:
         value = ",".join(map(str, way.value)) if way.option == "columns" else str(way.value)
         return f"--{side}{way.option} {shlex.quote(value)}"
 
-    sentence = detail.sentence(flag)
+    remark = ". If the learner did not see some, name them with --latent" * bool(detail.remark)
+    sentence = detail._replace(remark=remark).sentence(flag)
     return " ".join(sentence.splitlines()) or "out of memory"

@@ -9,7 +9,7 @@ from .. import _core
 from .._inputs import Labelled
 from .._inputs.nodes import Labels, distinct_labels, numbered
 from .._inputs.options import choose, choose_several, threshold_for
-from .._inputs.pairs import at_level, matched
+from .._inputs.pairs import at_level, matched, observed
 from .._measures.results import family
 from .._typing import Level, NodeList
 from .rows import Chunk, Rows
@@ -56,10 +56,8 @@ class GraphRows(NamedTuple):
     def estimate(self, estimate: Any, truth: Labelled) -> Labelled:
         if type(estimate) is _Read:
             return estimate.graph
-        # The truth has the `nodes`, less any that are hidden.
-        return at_level(
-            estimate, "estimate", self.level, self.nodes and truth.nodes.labels, self.threshold
-        )
+        nodes = observed(self.nodes, truth)
+        return at_level(estimate, "estimate", self.level, nodes, self.threshold)
 
     def _keep(self, estimate: Any, truth: Labelled) -> Any:
         # Copying a small array is quicker than reading it here, where only one thread works.

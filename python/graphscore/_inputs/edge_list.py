@@ -11,7 +11,7 @@ from .._typing import Mutual
 from . import doubts
 from .edges import BARE, MARKS, Labelled, from_indices, from_matrix
 from .matrices import Square, from_entries
-from .nodes import Declared, Labels, Listing, Nodes, tidied
+from .nodes import Labels, Listing, Nodes, tidied
 from .options import threshold_for
 
 
@@ -54,9 +54,8 @@ class EdgeList(NamedTuple):
         if self.weights is None or self.weights.all():
             return self
         is_binary = bool(((self.weights == 0) | (self.weights == 1)).all())
-        declared = Declared(
-            listing=Listing.of(self.nodes.labels, self.first, self.second, is_binary)
-        )
+        listing = Listing.of(self.nodes.labels, self.first, self.second, is_binary)
+        declared = self.nodes.declared._replace(listing=listing)
         return self._replace(nodes=self.nodes._replace(declared=declared))
 
     def to_graph(

@@ -7,7 +7,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._typing import Coding, Columns, Direction, GraphLike, MatrixLike, Mutual, NodeList
+from .._typing import (
+    Arcs,
+    Coding,
+    Columns,
+    Direction,
+    GraphLike,
+    MatrixLike,
+    Mutual,
+    NodeList,
+    NodeSet,
+    Targets,
+)
+from . import classes
 from .door import Content, as_graph, content, to_graph
 from .edge_list import EdgeList, of_graph
 from .edges import Labelled
@@ -106,8 +118,18 @@ class Graph:
 
     @property
     def self_loops(self) -> tuple[Hashable, ...]:
-        """The nodes with an edge to themselves, which no native measure counts."""
+        """The nodes with an edge to themselves, which `shd` does not count."""
         return tuple(self._labelled.nodes.labels[node] for node in self._labelled.native.loops())
+
+    @property
+    def latent(self) -> tuple[Hashable, ...]:
+        """The nodes that its Tetrad file or pgmpy graph declares to be latent."""
+        return self._labelled.nodes.declared.latent
+
+    @property
+    def selection(self) -> tuple[Hashable, ...]:
+        """The selection nodes that its Tetrad file declares."""
+        return self._labelled.nodes.declared.selection
 
     def _links(self) -> Iterator[tuple[int, int, int]]:
         links = self._labelled.native.links()
@@ -126,9 +148,39 @@ class Graph:
                 )
         return edges
 
-    def to_cpdag(self) -> "Graph":
-        """The CPDAG of a DAG's equivalence class. A CPDAG is its own; other graphs have none."""
-        return Graph(self._labelled.completed("the graph"))
+    def to_cpdag(self, targets: Targets = (), known: Arcs = ()) -> "Graph":
+        """The CPDAG of a DAG's equivalence class. A CPDAG is its own; other graphs have none.
+
+        targets: for each experiment on a DAG, the set of nodes intervened on, as GIES takes them.
+        known: arcs (a, b) that the learner was told of. They must agree with this graph.
+
+        With either, more edges are directed, and the result may be no CPDAG in the strict sense.
+
+        >>> Graph([("a", "b"), ("b", "c")]).to_cpdag(targets=[{"c"}]).edges()
+        [('a', '---', 'b'), ('b', '-->', 'c')]
+        """
+        return Graph(classes.to_cpdag(self._labelled, targets, known, "the graph"))
+
+    def to_mag(self, latent: NodeSet = None, selection: NodeSet = None) -> "Graph":
+        """The maximal ancestral graph of a DAG or a MAG, on the nodes that are observed.
+
+        latent: the nodes that were not measured. An edge a <-> b stands for one more, above both.
+        selection: the nodes on which the sample was selected.
+
+        Each defaults to the nodes that the graph declares so.
+
+        >>> Graph([("u", "a"), ("u", "b")]).to_mag(latent="u").edges()
+        [('a', '<->', 'b')]
+        """
+        return Graph(classes.to_mag(self._labelled, latent, selection, "the graph"))
+
+    def to_pag(self, latent: NodeSet = None, selection: NodeSet = None) -> "Graph":
+        """What FCI aims at: the class of a DAG, a CPDAG or a MAG. The options are as in `to_mag`.
+
+        >>> Graph([("a", "b"), ("u", "b"), ("u", "c")]).to_pag(latent="u").edges()
+        [('a', 'o->', 'b'), ('c', 'o->', 'b')]
+        """
+        return Graph(classes.to_pag(self._labelled, latent, selection, "the graph"))
 
     def skeleton(self) -> "Graph":
         """Every edge made undirected."""

@@ -15,7 +15,7 @@ from .edges import BARE, MARKS
 from .frames import Columns
 from .learners import class_in, known_class, package_of
 from .matrices import Square
-from .nodes import Labels, Nodes, distinct_labels, is_missing, locate, spelled
+from .nodes import Declared, Labels, Nodes, distinct_labels, is_missing, locate, spelled
 
 # Takes the object, what messages call it, and whether its weights are wanted.
 Reader: TypeAlias = Callable[[Any, str, bool], Square | EdgeList]
@@ -180,16 +180,23 @@ def _networkx_edges(view: Any, argument: str, weighted: bool) -> EdgeList:
     return _listed(None, edges, own_marks, argument, weighted)
 
 
+def _with_latents(found: EdgeList, graph: Any) -> EdgeList:
+    latents = {*getattr(graph, "latents", ())}
+    declared = Declared(tuple(filter(latents.__contains__, found.nodes.labels)))
+    return found._replace(nodes=found.nodes._replace(declared=declared))
+
+
 def _pgmpy(source: Any, argument: str, weighted: bool) -> EdgeList:
     name = class_in("pgmpy", source)
     if name in ("SEM", "SEMGraph"):
         # Its weights are NaN until they are fixed, and those of its errors are covariances.
         arcs, correlated = list(source.graph.edges), list(source.err_graph.edges)
         marks = _indices_of(["-->"] * len(arcs) + ["<->"] * len(correlated), argument)
-        return _listed(source.graph, arcs + correlated, marks, argument, weighted)
+        found = _listed(source.graph, arcs + correlated, marks, argument, weighted)
+        return _with_latents(found, source)
     graph = source if class_in("networkx", source) else learners.pgmpy_graph(source, argument)
     # A factor graph gives every edge the weight 0, which means nothing.
-    found = _networkx(graph, argument, weighted and name != "FactorGraph")
+    found = _with_latents(_networkx(graph, argument, weighted and name != "FactorGraph"), graph)
     # It names an array's columns x0, x1, ..., and its graph holds them in any order.
     made_up = tuple(f"x{number}" for number in range(len(graph)))
     if {*made_up} != {*found.nodes.labels}:

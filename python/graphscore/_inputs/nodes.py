@@ -149,6 +149,9 @@ def match(
 def rename(own: Nodes, wanted: Iterable[Hashable], argument: str) -> tuple[Nodes, Places]:
     """Applies a `nodes=` option: it names an unlabelled graph's nodes, and orders any other's."""
     nodes = Nodes(distinct_labels(wanted, "nodes"))
+    if own.hidden and {*map(spelled, own.hidden)}.isdisjoint(map(spelled, nodes.labels)):
+        # The option may list the observed nodes alone.
+        nodes = Nodes((*nodes.labels, *own.hidden))
     positions = Nodes(range(len(nodes.labels)))
     if own.unlabelled:
         return nodes, match(positions, own, ("nodes", argument)).second
@@ -287,6 +290,13 @@ def _difference(first: Nodes, second: Nodes, names: tuple[str, str]) -> Exceptio
             if smaller.unlabelled
             else [Advice("nodes", ..., "with all of them, if the rest are isolated")]
         )
-    if not advice and "nodes" not in names and any(numbered(side).unlabelled for side in sides):
+    made_up = [name for name, side in zip(names, sides, strict=True) if numbered(side) is not side]
+    if not advice and "nodes" not in names and made_up:
+        meaning = (
+            f"with the observed nodes in the order of the data's columns, for which {made_up[-1]} "
+            "has made-up names"
+        )
+        advice = [Advice("nodes", ..., meaning)]
+    elif not advice and "nodes" not in names and any(side.unlabelled for side in sides):
         advice = [Advice("nodes", ..., "to name the rows of an unlabelled matrix")]
     return refusal(f"{names[0]} and {names[1]} have different nodes: {'; '.join(parts)}", *advice)

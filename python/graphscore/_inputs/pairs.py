@@ -6,8 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .. import _core
-from .._errors import Advice, refusal
+from .._errors import Advice, amended, refusal
 from .._typing import Level, NodeList
+from .classes import to_pag
 from .door import as_graph, as_precision
 from .edge_list import check_no_threshold
 from .edges import Labelled
@@ -33,8 +34,18 @@ def matched(
     if declared and (truth.nodes.hidden or estimate.nodes.hidden):
         check_observed(truth, _joined(estimate), names[0])
         check_observed(estimate, _joined(truth), names[1])
-    labels, first, second = match(truth.nodes, estimate.nodes, names, by_position=by_position)
+    try:
+        labels, first, second = match(truth.nodes, estimate.nodes, names, by_position=by_position)
+    except ValueError as error:
+        if not (declared and _may_hide(truth, estimate)):
+            raise
+        hint = ". If the learner did not see some, score it against Graph(truth).to_pag(latent=...)"
+        raise amended(error, remark=hint) from None
     return truth.moved(first, len(labels)), estimate.moved(second, len(labels)), labels
+
+
+def _may_hide(truth: Labelled, estimate: Labelled) -> bool:
+    return truth.native.size > estimate.native.size and not estimate.nodes.partial
 
 
 def _joined(graph: Labelled) -> Labels:
@@ -44,14 +55,14 @@ def _joined(graph: Labelled) -> Labels:
     return (*graph.nodes.hidden, *(labels[at] for at in joined))
 
 
-def check_observed(graph: Labelled, scored: Labels, argument: str) -> None:
+def check_observed(graph: Labelled | Square, scored: Labels, argument: str) -> None:
     """Hidden nodes are scored only against an input that has `scored` some of them."""
     hidden = graph.nodes.hidden
     if hidden and {*map(spelled, hidden)}.isdisjoint(map(spelled, scored)):
         raise refusal(
             f"{argument} declares {some(hidden)} to be latent or selected, which a learner never "
             "sees. Its to_pag() or to_mag() has the observed nodes alone, and "
-            "Graph.from_edges(graph.edges(), graph.nodes) declares none",
+            "to_mag(latent=(), selection=()) takes them all to be observed",
             Advice("level", "pag", "to compare PAGs", "compare_graphs"),
         )
 
@@ -60,7 +71,13 @@ def at_level(
     source: Any, argument: str, level: Level, nodes: Labels | None, threshold: float | None = None
 ) -> Labelled:
     """Reads a graph. The core applies the level, but it cannot take hidden nodes away."""
-    return as_graph(source, argument, threshold=threshold, nodes=nodes)
+    graph = as_graph(source, argument, threshold=threshold, nodes=nodes)
+    return to_pag(graph, None, None, argument) if level == "pag" and graph.nodes.hidden else graph
+
+
+def observed(nodes: Labels | None, truth: Labelled) -> Labels | None:
+    """A `nodes=` option for the estimate: without those that the level took from the truth."""
+    return truth.nodes.labels if nodes and truth.native.size < len(nodes) else nodes
 
 
 def graph_pair(
@@ -74,8 +91,7 @@ def graph_pair(
         return truth, estimate, None
     labels = None if nodes is None else distinct_labels(nodes, "nodes")
     first = at_level(truth, "truth", level, labels)
-    observed = labels and first.nodes.labels
-    return matched(first, at_level(estimate, "estimate", level, observed, threshold))
+    return matched(first, at_level(estimate, "estimate", level, observed(labels, first), threshold))
 
 
 class Job(NamedTuple):
@@ -109,6 +125,7 @@ def matrix_pair(
                     f"{name} is a graph with no weights, so only its edges can be compared",
                     Advice("measures", ("edges",), "to compare those"),
                 )
+    check_observed(first, second.nodes.labels, names[0])
     # The order of a graph's nodes says nothing of the other's rows.
     by_position = not (first.is_pattern or second.is_pattern)
     labels, *places = match(first.nodes, second.nodes, names, by_position=by_position)

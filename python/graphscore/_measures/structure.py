@@ -89,8 +89,9 @@ def compare_graphs(
 ) -> GraphScores:
     """Every measure of structure, for any two things that `Graph` takes.
 
-    level: "graph" compares them as they are; "cpdag" first turns each DAG into its CPDAG;
-        "skeleton" drops the marks; "moral" compares the moral graphs.
+    level: "graph" compares them as they are; "cpdag" first turns each DAG into its CPDAG, and
+        refuses circle marks; "pag" turns each DAG, CPDAG or MAG into its PAG, without the nodes
+        that it declares hidden; "skeleton" drops the marks; "moral" compares the moral graphs.
     threshold: the estimate's edges are the weights whose magnitude is above this.
     nodes: the names of the rows of unlabelled matrices.
 
@@ -98,8 +99,8 @@ def compare_graphs(
     >>> scores.shd, scores.reversed, scores.adjacency.f1
     (1, 1, 1.0)
     """
-    first, second, _ = graph_pair(truth, estimate, nodes, threshold, level)
-    found = _core.compare_graphs(first, second, level=level)
+    first, second, labels = graph_pair(truth, estimate, nodes, threshold, level)
+    found = _core.compare_graphs(first, second, level=level, labels=labels)
     for name in _OF_ENDS:
         found[name]["_is_tied"] = True
     for name in _COUNTED:
@@ -130,5 +131,5 @@ def shd(
             raise TypeError(f"reversal_cost must be an integer, not {reversal_cost!r}") from None
     if not 0 <= reversal_cost < 2**31:
         raise ValueError(f"reversal_cost is {reversal_cost}; it must be at least 0 and below 2**31")
-    first, second, _ = graph_pair(truth, estimate, nodes, threshold, level)
-    return _core.shd(first, second, level=level, reversal_cost=reversal_cost)
+    first, second, labels = graph_pair(truth, estimate, nodes, threshold, level)
+    return _core.shd(first, second, level=level, reversal_cost=reversal_cost, labels=labels)

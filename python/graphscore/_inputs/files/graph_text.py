@@ -11,7 +11,7 @@ import numpy as np
 from .. import attributes, words
 from ..edge_list import EdgeList, numbering
 from ..edges import BARE, MARKS
-from ..nodes import Nodes, distinct_labels
+from ..nodes import Declared, Nodes, distinct_labels
 from ..request import Request
 
 # The patterns are compiled on first use, and cached by `re`.
@@ -91,7 +91,12 @@ def read_tetrad(text: str, request: Request) -> EdgeList:
             edges.append(
                 (number, known.get(first, first), MARKS[parts[2]], known.get(second, second))
             )
-    return _declared(names, edges, "the list under 'Graph Nodes:'")
+    graph = _declared(names, edges, "the list under 'Graph Nodes:'")
+    latent, selection = (
+        tuple(name[1:-1] for name in written if name[0] + name[-1] == brackets)
+        for brackets in ("()", "[]")
+    )
+    return graph._replace(nodes=graph.nodes._replace(declared=Declared(latent, selection)))
 
 
 def read_model_string(text: str, request: Request) -> EdgeList:
