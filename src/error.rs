@@ -109,6 +109,8 @@ pub enum Fault {
     OpposedArc(usize, usize),
     /// A known arc, and a later one whose reverse follows from it and those before it.
     ClashingArcs([Joined; 2]),
+    /// A cause, a symbol and an effect; the lag; and the rest of the sentence.
+    BadLink((usize, String, usize), i64, String),
     NotPositiveDefinite(Option<usize>),
     /// The nodes of an undirected component with too many orientations.
     TooManyOrientations(Vec<usize>),
@@ -199,6 +201,11 @@ impl Fault {
                 edge(later),
                 edge(earlier),
                 edge(&(later.2, "-->", later.0))
+            ),
+            Self::BadLink((cause, symbol, effect), lag, problem) => format!(
+                "{argument} has the link {} {symbol} {} at lag {lag}, {problem}",
+                name(*cause),
+                name(*effect)
             ),
             Self::NotPositiveDefinite(at) => format!(
                 "{argument} is not positive definite ({}), so the KL and quadratic losses are \

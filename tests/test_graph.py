@@ -228,7 +228,7 @@ def test_only_an_edge_list_may_lack_nodes():
     assert gs.compare_graphs(part, [("a", "z")]).adjacency == gs.Confusion(0, 4, 1, 1)
     with pytest.raises(ValueError, match="only truth has 'a'"):
         gs.shd(whole, nx.DiGraph([("b", "c")]))
-    with pytest.raises(ValueError, match=r"different nodes: only estimate has 'z'$"):
+    with pytest.raises(ValueError, match=r"different nodes: only estimate has 'z'; pass nodes"):
         gs.shd(whole, [("a", "z")])
     with pytest.raises(ValueError, match="only edges has 'z'"):
         gs.Graph.from_edges([("a", "z")], ABC)

@@ -55,6 +55,8 @@ def test_weighted_means_agree_with_a_loop(rng, level, size, count):
         assert found.expected_shd == pytest.approx(shares @ shds)
         assert found.cyclic_share == pytest.approx(shares @ [g.kind == "cyclic" for g in graphs])
         cells = np.array([graph.to_adjacency() for graph in at_level])
+        # No level takes self-loops away.
+        cells |= stack & np.eye(size, dtype=bool)
         np.testing.assert_allclose(found.marginals, np.tensordot(shares, cells, 1), atol=1e-14)
         pairs = np.triu(cells | cells.transpose(0, 2, 1), 1).sum(axis=(1, 2))
         assert found.expected_edges == pytest.approx(shares @ pairs)

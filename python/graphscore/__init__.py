@@ -15,7 +15,9 @@ _HOMES = {
         "._experiments.posterior": "Calibration PosteriorScores compare_posterior",
         "._experiments.summary": "Statistics Summary",
         "._experiments.table": "Table",
-        "._inputs.files": "read_graph read_matrix",
+        "._inputs.files": "read_graph read_lagged read_matrix",
+        "._inputs.lagged.graph": "LaggedGraph",
+        "._measures.lagged": "LaggedScores compare_lagged",
         "._inputs.graph": "Graph is_dag",
         "._inputs.holders": "Matrix Precision",
         "._measures.causal": "Distance aid sid sid_bounds",
@@ -36,12 +38,14 @@ if TYPE_CHECKING:
     from ._experiments.posterior import Calibration, PosteriorScores, compare_posterior
     from ._experiments.summary import Statistics, Summary
     from ._experiments.table import Table
-    from ._inputs.files import read_graph, read_matrix
+    from ._inputs.files import read_graph, read_lagged, read_matrix
     from ._inputs.graph import Graph, is_dag
     from ._inputs.holders import Matrix, Precision
+    from ._inputs.lagged.graph import LaggedGraph
     from ._measures.causal import Distance, aid, sid, sid_bounds
     from ._measures.confusion import Chance, Confusion, Matches
     from ._measures.diff import EdgeDiff, PairDiff, edge_diff
+    from ._measures.lagged import LaggedScores, compare_lagged
     from ._measures.order import order_divergence
     from ._measures.precision import PrecisionMeasure, PrecisionScores, compare_precision
     from ._measures.ranking import Curve, RankingScores, compare_ranking
@@ -85,6 +89,8 @@ __all__ = [
     "GraphLike",
     "GraphMeasure",
     "GraphScores",
+    "LaggedGraph",
+    "LaggedScores",
     "Level",
     "Matches",
     "Matrix",
@@ -103,6 +109,7 @@ __all__ = [
     "aid",
     "compare_graphs",
     "compare_graphs_many",
+    "compare_lagged",
     "compare_posterior",
     "compare_precision",
     "compare_precision_many",
@@ -112,6 +119,7 @@ __all__ = [
     "is_dag",
     "order_divergence",
     "read_graph",
+    "read_lagged",
     "read_matrix",
     "shd",
     "sid",

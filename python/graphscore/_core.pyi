@@ -28,6 +28,7 @@ MAX_NODES: int
 MAX_DENSE_NODES: int
 SYMBOLS: list[str]  # Edges are indices into these, and 0 is none.
 CELLS: list[list[bool]]  # For each edge, whether a 0/1 matrix has its cell and its mirror set.
+LAGGED_SYMBOLS: list[str]  # The same for links, and then those with conflicts; "" is no code.
 VERDICTS: list[str]
 DIFF_COLUMNS: list[str]
 FAMILIES: dict[str, list[dict[str, Any]]]  # The declaration of each measure.
@@ -77,6 +78,34 @@ class Graph:
     def links(self) -> dict[Literal["low", "high", "marks"], _Indices]:
         """The edges, ascending, each seen from its lower node."""
     def to_matrix(self, *, coding: Coding, labels: _Labels) -> NDArray[np.int8]: ...
+
+@final
+class Lagged:
+    """The immutable graph of a time series. Arrays are indexed [cause, effect, lag]."""
+
+    @staticmethod
+    def from_links(
+        *,
+        size: int,
+        cause: _Indices,
+        effect: _Indices,
+        lag: NDArray[np.int64],
+        marks: NDArray[np.uint8],
+        argument: str,
+        labels: _Labels,
+    ) -> Lagged:
+        """Mark 0 is a bare arc, which with its reverse at lag 0 is unoriented."""
+    @staticmethod
+    def from_weights(
+        array: NDArray[Any], first_lag: int, threshold: float, argument: str, labels: _Labels, /
+    ) -> Lagged: ...
+    @staticmethod
+    def from_symbols(
+        signs: _Indices, shape: Sequence[int], argument: str, labels: _Labels, /
+    ) -> Lagged:
+        """From the characters of an array of strings in C order."""
+    def links(self) -> dict[Literal["cause", "effect", "lag", "marks"], _Indices]:
+        """By lag, cause and effect. At lag 0 the lower node comes first."""
 
 @final
 class Prepared:
@@ -147,6 +176,7 @@ def edge_diff(
 ) -> _Indices:
     """Row after row, the `DIFF_COLUMNS` as indices."""
 
+def compare_lagged(truth: Lagged, estimate: Lagged, max_lag: int, /) -> _Record: ...
 def backward_arcs(truth: Graph, /, *, places: _Indices) -> int: ...
 def rate(rate: str, /, *, tp: float, tn: float, fp: float, fn: float) -> float: ...
 def rate_column(rate: str, /, *, tp: _Reals, tn: _Reals, fp: _Reals, fn: _Reals) -> _Reals: ...

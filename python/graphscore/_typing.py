@@ -12,6 +12,9 @@ Mutual: TypeAlias = Literal["undirected", "two_cycle"]
 Adjustment: TypeAlias = Literal["parent", "ancestor", "oset"]
 DistanceName: TypeAlias = Literal["sid", "parent_aid", "ancestor_aid", "oset_aid"]
 CandidateName: TypeAlias = Literal["listed", "nodes", "regulators", "cells"]
+Axis: TypeAlias = Literal["cause", "effect", "lag"]
+LaggedLevel: TypeAlias = Literal["graph", "cpdag", "skeleton"]
+LinkGroup: TypeAlias = Literal["lagged", "auto", "contemporaneous"]
 Format: TypeAlias = Literal[
     "matrix",
     "edges",

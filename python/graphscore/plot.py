@@ -9,19 +9,33 @@ from typing import Any, cast
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import to_rgba_array
+from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.patches import FancyArrowPatch, Patch
 from matplotlib.ticker import MaxNLocator
 
 from . import _core
 from ._display.layout import inches, layout, literal, make_room, passes_a_node
+from ._experiments.groups import By
 from ._experiments.posterior import PosteriorScores
 from ._experiments.table import Table, area_under, path_through, paths_of
-from ._measures.diff import EdgeDiff, edge_diff
+from ._inputs import Labelled
+from ._inputs.lagged.unrolled import unrolled
+from ._inputs.nodes import Nodes
+from ._measures.diff import edge_diff
+from ._measures.lagged import lagged_pair
 from ._measures.ranking import RankingScores
-from ._typing import GraphLike, Level, NodeList
+from ._typing import GraphLike, LaggedLevel, Level, NodeList
 
-__all__ = ["calibration", "diff_graph", "diff_matrix", "path", "precision_recall", "roc"]
+__all__ = [
+    "calibration",
+    "diff_graph",
+    "diff_lagged",
+    "diff_matrix",
+    "path",
+    "precision_recall",
+    "roc",
+]
 
 # In the order of the verdicts: right, missing, extra, reversed, other marks.
 _COLOURS = ("#A6A6A6", "#0072B2", "#D55E00", "#000000", "#009E73")
@@ -33,6 +47,13 @@ _CHANCE: dict[str, Any] = {
     "linewidth": 1,
     "gid": "chance",
 }
+_LEGEND: dict[str, Any] = {
+    "frameon": False,
+    "fontsize": 8,
+    "columnspacing": 1,
+    "handletextpad": 0.5,
+}
+_MAX_PANELS = 100
 _MAX_NAMED_NODES = 60
 _MAX_EDGES_DRAWN = 10_000
 _MAX_MATRIX_NODES = 4000
@@ -46,19 +67,15 @@ def _axes(ax: Axes | None, side: float = 5) -> Axes:
     return pyplot.subplots(figsize=(side, side), layout="constrained")[1]
 
 
-def _verdict_legend(ax: Axes, diff: EdgeDiff, handles: Sequence[Any]) -> None:
-    counts = np.bincount(diff.indices["verdict"], minlength=len(handles))
-    labels = [
-        f"{name.replace('_', ' ')} ({count})"
-        for name, count in zip(_core.VERDICTS, counts, strict=True)
-    ]
-    style: dict[str, Any] = {
-        "frameon": False,
-        "fontsize": 8,
-        "columnspacing": 1,
-        "handletextpad": 0.5,
-    }
-    ax.legend(handles, labels, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=3, **style)
+def _verdict_labels(verdicts: Any) -> list[str]:
+    counts = np.bincount(verdicts, minlength=len(_COLOURS))
+    pairs = zip(_core.VERDICTS, counts, strict=True)
+    return [f"{name.replace('_', ' ')} ({count})" for name, count in pairs]
+
+
+def _verdict_legend(ax: Axes, verdicts: Any, handles: Sequence[Any]) -> None:
+    labels = _verdict_labels(verdicts)
+    ax.legend(handles, labels, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=3, **_LEGEND)
 
 
 def diff_graph(
@@ -153,7 +170,7 @@ def diff_graph(
     ax.set_axis_off()
     _verdict_legend(
         ax,
-        diff,
+        rows[:, 4],
         [
             Line2D([], [], color=colour, linestyle=cast(Any, dashes))
             for colour, dashes in zip(_COLOURS, _DASHES, strict=True)
@@ -174,32 +191,74 @@ def diff_matrix(
     """Colours the cells of the estimate's edges, and of the missing ones, from row to column."""
     diff = edge_diff(truth, estimate, level=level, threshold=threshold, nodes=nodes)
     size = len(diff.nodes)
+    _check_size(size)
+    a, b, true_edge, estimated_edge, verdict = diff.indices.values()
+    ax = _axes(ax, inches(size))
+    _draw_cells(ax, diff.nodes, a, b, np.where(estimated_edge, estimated_edge, true_edge), verdict)
+    _verdict_legend(ax, verdict, [Patch(color=colour) for colour in _COLOURS])
+    return ax
+
+
+def _check_size(size: int) -> None:
     if size > _MAX_MATRIX_NODES:
         raise ValueError(
             f"a graph of {size} nodes is past the {_MAX_MATRIX_NODES} that can be drawn"
         )
-    a, b, true_edge, estimated_edge, verdict = diff.indices.values()
-    symbols = np.array(_core.SYMBOLS)[np.where(estimated_edge > 0, estimated_edge, true_edge)]
-    forward, backward = (
-        ~np.isin(symbols, ["<--", "<-o", "o--"]),
-        ~np.isin(symbols, ["-->", "o->", "--o"]),
-    )
+
+
+def _draw_cells(ax: Axes, labels: Sequence[Any], a: Any, b: Any, edges: Any, verdict: Any) -> None:
+    size, (forward, backward) = len(labels), np.array(_core.CELLS)[edges].T
     palette = (255 * to_rgba_array(list(_COLOURS))).astype(np.uint8)
     image = np.full((max(size, 1), max(size, 1), 4), 255, np.uint8)
     image[a[forward], b[forward]] = palette[verdict[forward]]
     image[b[backward], a[backward]] = palette[verdict[backward]]
-    ax = _axes(ax, inches(size))
     ax.imshow(image, interpolation="nearest" if size < 600 else "antialiased")
-    ax.axline((0, 0), slope=1, color="#E5E5E5", linewidth=0.8)
+    ax.axline((0, 0), slope=1, color="#E5E5E5", linewidth=0.8, zorder=0.5)
     ax.xaxis.tick_top()
     ax.xaxis.set_label_position("top")
     if size <= _MAX_NAMED_NODES:
-        names = [literal(node) for node in diff.nodes]
+        names = [literal(node) for node in labels]
         ax.set_xticks(range(size), names, rotation=90, fontsize=9 if size < 20 else 7)
         ax.set_yticks(range(size), names, fontsize=9 if size < 20 else 7)
     ax.set(xlabel="to", ylabel="from")
-    _verdict_legend(ax, diff, [Patch(color=colour) for colour in _COLOURS])
-    return ax
+
+
+def diff_lagged(
+    truth: Any,
+    estimate: Any,
+    *,
+    figure: Figure | None = None,
+    level: LaggedLevel = "graph",
+    max_lag: int | None = None,
+    nodes: NodeList = None,
+) -> Figure:
+    """`diff_matrix` for a time series, with a panel for each lag. It returns the Figure."""
+    first, second, labels, last = lagged_pair(truth, estimate, level, max_lag, nodes)
+    _check_size(len(labels))
+    if last >= _MAX_PANELS or (last + 1) * len(labels) ** 2 > 2 * _MAX_MATRIX_NODES**2:
+        raise ValueError(f"{last + 1} lags of {len(labels)} nodes are more than can be drawn")
+    graphs, variables, lags = unrolled([first, second], labels)
+    whole = Nodes(range(len(lags)))
+    diff = edge_diff(*(Labelled(graph, whole) for graph in graphs))
+    low, high, true_edge, estimated_edge, verdict = diff.indices.values()
+    edges = np.where(estimated_edge, estimated_edge, true_edge)
+    across, side = min(last + 1, 4), 0.7 * inches(len(labels))
+    down = -(-(last + 1) // across)
+    if figure is None:
+        from matplotlib import pyplot
+
+        figure = pyplot.figure(layout="constrained")
+    figure.set_size_inches(side * across, side * down + 0.6)
+    for lag in range(last + 1):
+        ax, own = figure.add_subplot(down, across, lag + 1), lags[high] == lag
+        # A lagged cause is the higher node, and its link fills one cell whatever its marks are.
+        shown = edges[own] if lag == 0 else np.full(own.sum(), _core.SYMBOLS.index("<--"))
+        _draw_cells(ax, labels, low[own], variables[high[own]], shown, verdict[own])
+        ax.set_title(f"lag {lag}")
+    handles = [Patch(color=colour) for colour in _COLOURS]
+    place: Any = "outside lower center" if figure.get_constrained_layout() else "lower center"
+    figure.legend(handles, _verdict_labels(verdict), loc=place, ncols=min(2 + across, 5), **_LEGEND)
+    return figure
 
 
 def _add_line(ax: Axes, x: Any, y: Any, label: str, **style: Any) -> None:
@@ -235,14 +294,33 @@ def _legend(*parts: object) -> str:
     return ", ".join(str(part) for part in parts if part != "")
 
 
-def roc(ranking: RankingScores | Table, *, ax: Axes | None = None, label: str = "") -> Axes:
-    """The ROC curve of a ranking, or of each regularisation path in a table, and that of chance."""
+def _check_type(given: object, argument: str, *kinds: type) -> None:
+    if not isinstance(given, kinds):
+        wanted = " or ".join(kind.__name__ for kind in kinds)
+        raise TypeError(f"{argument} must be a {wanted}, not a {type(given).__name__}")
+
+
+def roc(
+    ranking: RankingScores | Table,
+    *,
+    ax: Axes | None = None,
+    label: str = "",
+    measure: str | None = None,
+    by: By = None,
+) -> Axes:
+    """The ROC curve of a ranking, or of each regularisation path in a table, and that of chance.
+
+    `measure` and `by` are as in `Table.path_area`. By default the keys' last part is a path.
+    """
+    _check_type(ranking, "ranking", RankingScores, Table)
     ax = _axes(ax)
     if isinstance(ranking, Table):
-        points, paths = ranking.roc_points(), paths_of(ranking)
+        points, paths = ranking.roc_points(measure), paths_of(ranking, by)
         for key, rows in paths.items():
-            x, y = path_through(points, rows[~ranking.failed[rows]], True)
-            text = _legend(label, key if len(paths) > 1 else "", f"area {area_under(x, y):.3f}")
+            scored = rows[~ranking.failed[rows]]
+            x, y = path_through(points, scored, bool(len(scored)))
+            area = area_under(x, y) if len(scored) else np.nan
+            text = _legend(label, key if len(paths) > 1 else "", f"area {area:.3f}")
             _add_curve(ax, x, y, [0, 1], text, marker="o", markersize=3.5, markevery=slice(1, -1))
     else:
         text = _legend(label, f"AUROC {ranking.auroc:.3f}")
@@ -253,6 +331,7 @@ def roc(ranking: RankingScores | Table, *, ax: Axes | None = None, label: str = 
 
 def calibration(posterior: PosteriorScores, *, ax: Axes | None = None, label: str = "") -> Axes:
     """The share of true edges in each bin of marginals. On the diagonal, the two agree."""
+    _check_type(posterior, "posterior", PosteriorScores)
     predicted, observed, cells = posterior.calibration
     text = _legend(label, f"calibration error {posterior.calibration_error:.3f}")
     x, y = predicted[cells > 0], observed[cells > 0]
@@ -263,6 +342,7 @@ def calibration(posterior: PosteriorScores, *, ax: Axes | None = None, label: st
 
 def precision_recall(ranking: RankingScores, *, ax: Axes | None = None, label: str = "") -> Axes:
     """The steps whose area is the average precision, with the prevalence as the line of chance."""
+    _check_type(ranking, "ranking", RankingScores)
     text = _legend(label, f"average precision {ranking.average_precision:.3f}")
     precision = ranking.curve.precision
     precision[0] = precision[min(1, len(precision) - 1)]
@@ -284,6 +364,7 @@ def path(
 
     `x` defaults to the rows' labels (the last part of a tuple), or to their numbers.
     """
+    _check_type(table, "table", Table)
     prefix = "adjacency" if "adjacency_f1" in table.columns else "edges"
     if measures is None:
         measures = [f"{prefix}_{rate}" for rate in ("precision", "recall", "f1")]

@@ -3,14 +3,14 @@
 //! The views are made here rather than by rust-numpy, whose own would misread unaligned data and
 //! odd bool bytes. As in NumPy, an array that another thread writes to gives a meaningless answer.
 
-use super::call::{Labels, run, to_python};
+use super::call::{Labels, run};
 use super::options::Choice;
 use crate::error::check_limit;
 use crate::matrix::{self, Dense, Layout, MAX_DENSE_NODES, Matrix};
 use crate::runtime::memory;
 use ndarray::{ArrayView2, Axis, ShapeBuilder};
 use numpy::{
-    PyArray1, PyArrayDescrMethods, PyArrayMethods, PyReadonlyArray1, PyUntypedArray,
+    PyArray1, PyArrayDescr, PyArrayDescrMethods, PyArrayMethods, PyReadonlyArray1, PyUntypedArray,
     PyUntypedArrayMethods,
 };
 use pyo3::exceptions::{PyTypeError, PyValueError};
@@ -71,7 +71,7 @@ impl Sparse {
     }
 }
 
-/// A square array, or a stack of them, that can be read in place.
+/// An array of numbers that can be read in place.
 pub struct Array<'py> {
     array: Bound<'py, PyUntypedArray>,
     kind: u8,
@@ -79,26 +79,29 @@ pub struct Array<'py> {
 }
 
 impl<'py> Array<'py> {
+    /// A square matrix, or a stack of them.
     #[inline]
     pub fn new(object: &Bound<'py, PyAny>, dimensions: usize, argument: &str) -> PyResult<Self> {
         let array = object.cast::<PyUntypedArray>()?;
         let (dtype, shape) = (array.dtype(), array.shape());
-        let (kind, item_size) = (dtype.kind(), dtype.itemsize());
-        if !matches!(kind, b'b' | b'i' | b'u' | b'f') {
-            return Err(PyTypeError::new_err(format!(
-                "{argument} has dtype {dtype}; it must be numeric: bool, integer or real"
-            )));
-        }
         let size = shape.last().copied().unwrap_or(0);
-        if shape.len() != dimensions || shape[dimensions - 2] != size {
-            let shape = object.getattr("shape")?;
-            return Err(PyValueError::new_err(format!(
-                "{argument} has shape {shape}; it must be a square matrix"
-            )));
+        let is_square = shape.len() == dimensions && shape[dimensions - 2] == size;
+        if !(is_square && is_numeric(&dtype) && size <= MAX_DENSE_NODES) {
+            return Err(refusal(object, dimensions, argument));
         }
-        let too_large = |error| to_python(object.py(), error, None);
-        let what = || format!("the size of {argument}, unless it is a sparse matrix,");
-        check_limit(what, size, MAX_DENSE_NODES).map_err(too_large)?;
+        Self::of_any_shape(array, &dtype)
+    }
+
+    /// `dtype` is its own.
+    #[inline]
+    pub fn of_any_shape(
+        array: &Bound<'py, PyUntypedArray>,
+        dtype: &Bound<'py, PyArrayDescr>,
+    ) -> PyResult<Self> {
+        let (kind, item_size) = (dtype.kind(), dtype.itemsize());
+        if !is_numeric(dtype) {
+            return Err(PyTypeError::new_err("the array must be numeric"));
+        }
         let is_known = item_size <= 8 && (kind != b'f' || item_size >= 4);
         let is_aligned = array.is_aligned()
             && array.strides().iter().all(|stride| stride.unsigned_abs() & (item_size - 1) == 0);
@@ -106,10 +109,7 @@ impl<'py> Array<'py> {
             return Ok(Self { array: array.clone(), kind, item_size });
         }
         let item_size = if is_known { item_size } else { item_size.clamp(4, 8) };
-        memory::require(array.len().saturating_mul(item_size), "a converted copy of the array")
-            .map_err(too_large)?;
-        let converted =
-            object.call_method1("astype", (format!("={}{item_size}", kind as char),))?;
+        let converted = array.call_method1("astype", (format!("={}{item_size}", kind as char),))?;
         Ok(Self { array: converted.cast_into()?, kind, item_size })
     }
 
@@ -120,50 +120,89 @@ impl<'py> Array<'py> {
 
     #[inline]
     pub fn dense(&self, index: usize) -> Dense<'_> {
-        assert!(index < self.depth());
-        let (size, strides) = (self.array.shape()[1], self.array.strides());
+        let (shape, strides) = (self.array.shape(), self.array.strides());
         let (outer, strides) = strides.split_last_chunk().expect("two dimensions or three");
-        // SAFETY: `new` checked the shape, type and alignment, `index` is in range, and the
-        // reference in `self` keeps the array alive. Every bit pattern is valid for these types.
+        assert!(index < self.depth() && shape[outer.len()] == shape[outer.len() + 1]);
+        let offset = outer.first().map_or(0, |step| step * index as isize);
+        // SAFETY: these are the array's last two axes, at an index that is in range.
+        unsafe { self.view(offset, [shape[1]; 2], *strides) }
+    }
+
+    /// The axes from the slowest to the fastest, and all the cells as one row, if they fill a
+    /// block of memory.
+    pub fn flat(&self) -> Option<([usize; 3], Dense<'_>)> {
+        let (shape, strides) = (self.array.shape(), self.array.strides());
+        let (mut axes, mut step) =
+            (<[_; 3]>::try_from(shape).ok().map(|_| [0, 1, 2])?, self.item_size);
+        axes.sort_by_key(|&axis| std::cmp::Reverse(strides[axis]));
+        for &axis in axes.iter().rev().filter(|&&axis| shape[axis] > 1) {
+            if strides[axis] != step as isize && !self.array.is_empty() {
+                return None;
+            }
+            step *= shape[axis];
+        }
+        // SAFETY: the loop has shown that the cells follow one another from the first.
+        Some((axes, unsafe { self.view(0, [1, self.array.len()], [0, self.item_size as isize]) }))
+    }
+
+    /// # Safety
+    /// The byte `offset`, the `shape` and the byte `strides` reach only cells of the array.
+    #[inline(always)]
+    unsafe fn view(&self, offset: isize, shape: [usize; 2], strides: [isize; 2]) -> Dense<'_> {
+        // SAFETY: the type and the alignment were checked, and the reference in `self` keeps the
+        // array alive. Every bit pattern is valid for these types.
         unsafe {
-            let data = self
-                .array
-                .cast_unchecked::<PyArray1<u8>>()
-                .data()
-                .wrapping_offset(outer.first().map_or(0, |step| step * index as isize));
-            let data = data.cast_const();
+            let data = self.array.cast_unchecked::<PyArray1<u8>>().data();
+            let data = data.wrapping_offset(offset).cast_const();
             match (self.kind, self.item_size) {
-                (b'b', _) => Dense::Bool(view(data, size, *strides)),
-                (b'i', 1) => Dense::I8(view(data, size, *strides)),
-                (b'i', 2) => Dense::I16(view(data, size, *strides)),
-                (b'i', 4) => Dense::I32(view(data, size, *strides)),
-                (b'i', _) => Dense::I64(view(data, size, *strides)),
-                (b'u', 1) => Dense::U8(view(data, size, *strides)),
-                (b'u', 2) => Dense::U16(view(data, size, *strides)),
-                (b'u', 4) => Dense::U32(view(data, size, *strides)),
-                (b'u', _) => Dense::U64(view(data, size, *strides)),
-                (_, 4) => Dense::F32(view(data, size, *strides)),
-                _ => Dense::F64(view(data, size, *strides)),
+                (b'b', _) => Dense::Bool(view(data, shape, strides)),
+                (b'i', 1) => Dense::I8(view(data, shape, strides)),
+                (b'i', 2) => Dense::I16(view(data, shape, strides)),
+                (b'i', 4) => Dense::I32(view(data, shape, strides)),
+                (b'i', _) => Dense::I64(view(data, shape, strides)),
+                (b'u', 1) => Dense::U8(view(data, shape, strides)),
+                (b'u', 2) => Dense::U16(view(data, shape, strides)),
+                (b'u', 4) => Dense::U32(view(data, shape, strides)),
+                (b'u', _) => Dense::U64(view(data, shape, strides)),
+                (_, 4) => Dense::F32(view(data, shape, strides)),
+                _ => Dense::F64(view(data, shape, strides)),
             }
         }
     }
 }
 
-/// # Safety
-/// `data` and the byte `strides` describe `size` × `size` aligned values of `T` that outlive `'a`.
 #[inline(always)]
-unsafe fn view<'a, T>(data: *const u8, size: usize, strides: [isize; 2]) -> ArrayView2<'a, T> {
-    if size == 0 {
+fn is_numeric(dtype: &Bound<PyArrayDescr>) -> bool {
+    matches!(dtype.kind(), b'b' | b'i' | b'u' | b'f')
+}
+
+/// Python words what is wrong with an array, as it does for those that it reads itself.
+#[cold]
+fn refusal(array: &Bound<PyAny>, dimensions: usize, argument: &str) -> PyErr {
+    let module = array.py().import("graphscore._inputs.matrices");
+    let outcome =
+        module.and_then(|module| module.call_method1("check_array", (array, argument, dimensions)));
+    outcome.err().unwrap_or_else(|| PyValueError::new_err("the array has the wrong shape"))
+}
+
+/// # Safety
+/// `data`, `shape` and the byte `strides` describe aligned values of `T` that outlive `'a`.
+#[inline(always)]
+unsafe fn view<'a, T>(
+    data: *const u8,
+    shape: [usize; 2],
+    strides: [isize; 2],
+) -> ArrayView2<'a, T> {
+    if shape.contains(&0) {
         return ArrayView2::from_shape((0, 0), &[]).expect("an empty view");
     }
-    let strides = if size == 1 { [0; 2] } else { strides };
+    let strides = [0, 1].map(|axis| if shape[axis] == 1 { 0 } else { strides[axis] });
     // ndarray wants the lowest address and positive steps; the axes are turned round afterwards.
-    let lowest =
-        data.wrapping_offset((strides[0].min(0) + strides[1].min(0)) * (size as isize - 1));
-    let [down, across] = strides.map(|stride| stride.unsigned_abs() / size_of::<T>());
+    let reach = |axis: usize| strides[axis].min(0) * (shape[axis] as isize - 1);
+    let lowest = data.wrapping_offset(reach(0) + reach(1));
+    let steps = strides.map(|stride| stride.unsigned_abs() / size_of::<T>());
     // SAFETY: this reaches exactly the cells that the caller vouches for.
-    let mut view =
-        unsafe { ArrayView2::from_shape_ptr((size, size).strides((down, across)), lowest.cast()) };
+    let mut view = unsafe { ArrayView2::from_shape_ptr(shape.strides(steps), lowest.cast()) };
     (0..2).filter(|&axis| strides[axis] < 0).for_each(|axis| view.invert_axis(Axis(axis)));
     view
 }

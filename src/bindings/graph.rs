@@ -41,7 +41,7 @@ impl Graph {
     fn at(&self, py: Python, level: Choice<Level>) -> PyResult<Self> {
         let level = level.0;
         run(py, cost_at(level, self.0.cost()), None, || {
-            Ok(Self(self.0.at(level, "the graph")?.into_owned()))
+            Ok(Self(self.0.at(level, "the graph")?.into_owned().without_loops()))
         })
     }
 
@@ -138,8 +138,9 @@ pub fn graph_from_edges(
             "{argument} has a node or a mark that is out of range"
         )));
     }
-    let read =
-        || graph::Graph::from_edges(size, first, second, marks, mutual.0, argument).map(Graph);
+    let edges = first.iter().zip(second).zip(marks);
+    let edges = edges.map(|((&a, &b), &mark)| (a, b, Edge::from_index(mark.into())));
+    let read = || graph::Graph::from_edges(size, edges, mutual.0, argument).map(Graph);
     run(py, size.saturating_add(16 * marks.len()), labels, read)
 }
 

@@ -7,6 +7,7 @@ mod causal;
 mod classes;
 mod drop_ins;
 mod graph;
+mod lagged;
 mod options;
 mod precision;
 mod ranking;
@@ -19,7 +20,7 @@ use pyo3::prelude::*;
 #[pymodule]
 mod _core {
     use super::results::{declared, named};
-    use crate::graph::Edge;
+    use crate::graph::{Edge, Marks};
     use crate::structure::Rate;
     use pyo3::prelude::*;
     use strum::VariantArray;
@@ -33,6 +34,7 @@ mod _core {
         classes::{hide_nodes, refine_class},
         drop_ins::{cdt_shd, cell_counts, check_no_marks, gadjid_shd},
         graph::{Graph, graph_from_edges, read_graph},
+        lagged::{Lagged, compare_lagged},
         precision::{Prepared, compare_precision, compare_precision_many},
         ranking::compare_ranking,
         structure::{
@@ -58,6 +60,7 @@ mod _core {
     fn init(module: &Bound<PyModule>) -> PyResult<()> {
         let families = [
             ("structure", declared(crate::structure::MEASURES)),
+            ("lagged", declared(crate::structure::lagged::MEASURES)),
             ("causal", declared(crate::causal::MEASURES)),
             ("precision", declared(crate::precision::MEASURES)),
             ("ranking", declared(crate::ranking::MEASURES)),
@@ -67,6 +70,8 @@ mod _core {
         module.add("LOSS_RATES", Vec::from_iter(losses.map(<&str>::from)))?;
         let edges = (0..Edge::COUNT).map(Edge::from_index);
         module.add("CELLS", Vec::from_iter(edges.map(Edge::cells)))?;
+        let symbols = (0..Marks::COUNT).map(|code| Marks::new(code).map(Marks::symbol));
+        module.add("LAGGED_SYMBOLS", Vec::from_iter(symbols.map(Option::unwrap_or_default)))?;
         module.add("OPTIONS", super::options::all(module.py())?)?;
         // Nothing imports `*` from here, and the stub would have to repeat the list.
         module.delattr("__all__")

@@ -35,8 +35,8 @@ impl Edge {
     }
 
     #[inline(always)]
-    pub fn index(self) -> usize {
-        self.0.into()
+    pub const fn index(self) -> usize {
+        self.0 as usize
     }
 
     pub fn symbol(self) -> &'static str {

@@ -130,9 +130,17 @@ impl Graph {
             Level::Graph => Ok(None),
             Level::Cpdag => self.own_cpdag(argument),
             Level::Pag => self.own_pag(),
-            Level::Skeleton => self.skeleton().map(Some),
-            Level::Moral => self.moral().map(Some),
+            Level::Skeleton => self.with_own_loops(self.skeleton()?),
+            Level::Moral => self.with_own_loops(self.moral()?),
         }
+    }
+
+    fn with_own_loops(&self, other: Self) -> Result<Option<Self>> {
+        Ok(Some(Self { loops: self.loops.clone(), ..other }))
+    }
+
+    pub fn without_loops(self) -> Self {
+        Self { loops: Vec::new(), ..self }
     }
 
     #[inline]

@@ -1,6 +1,6 @@
 //! Edge extraction: from a dense matrix, a sparse matrix or a list of edges to a graph.
 
-use super::{Coding, Edge, Graph, Mutual, Pairs, Planes, Reading, Storage};
+use super::{Coding, Edge, Graph, Link, Mutual, Pairs, Planes, Reading, Storage};
 use crate::error::{Cell, Error, Fault, Result, check_limit};
 use crate::matrix::{Bits, Dense, MAX_DENSE_NODES, MAX_NODES, Matrix, Noise, Packed, Sparse};
 use crate::runtime::memory;
@@ -146,24 +146,16 @@ impl Graph {
         Ok(Self { storage: Storage::Pairs(pairs), loops })
     }
 
-    /// From edges `first[k]`, `marks[k]`, `second[k]`, whose nodes are below `size` and whose marks
-    /// are indices of edges. Mark 0 is a bare arc: with its reverse it is what `mutual` says.
-    /// Repeats are harmless.
+    /// From edges whose nodes are below `size`. `Edge::NONE` is a bare arc: with its reverse it is
+    /// what `mutual` says. Repeats are harmless.
     pub fn from_edges(
         size: usize,
-        first: &[u32],
-        second: &[u32],
-        marks: &[u8],
+        edges: impl Iterator<Item = Link> + Clone,
         mutual: Mutual,
         argument: &str,
     ) -> Result<Self> {
         const BARE: u32 = 0b11 << Edge::COUNT;
         check_limit(|| format!("the number of nodes in {argument}"), size, MAX_NODES)?;
-        let edges = first
-            .iter()
-            .zip(second)
-            .zip(marks)
-            .map(|((&a, &b), &mark)| (a, b, Edge::from_index(mark.into())));
         let mut loops: Vec<_> = edges.clone().filter(|(a, b, _)| a == b).map(|(a, ..)| a).collect();
         loops.sort_unstable();
         loops.dedup();

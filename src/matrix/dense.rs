@@ -57,7 +57,7 @@ numbers!(f32, f64 => true);
 /// `ArrayView2`, with the element type spelled out: left to its default, `'a` would be invariant.
 type View<'a, T> = ndarray::ArrayBase<ndarray::ViewRepr<&'a T>, ndarray::Ix2, T>;
 
-/// Invariant: the view is square.
+/// Invariant: the view is square, unless it is made only for `pack_flat`.
 #[derive(Clone, Copy)]
 pub enum Dense<'a> {
     Bool(View<'a, BoolByte>),
@@ -90,6 +90,11 @@ impl Dense<'_> {
     #[inline]
     pub fn size(&self) -> usize {
         with_view!(self, |view| view.nrows())
+    }
+
+    #[inline]
+    pub fn cells(&self) -> usize {
+        with_view!(self, |view| view.len())
     }
 
     #[inline]

@@ -4,7 +4,7 @@ use super::dense::with_view;
 use super::{Bits, Dense, Number};
 use crate::error::{Fault, Result};
 use crate::runtime::{
-    parallel,
+    memory, parallel,
     simd::{self, Unit},
 };
 use ndarray::{ArrayView2, ArrayViewMut1, s};
@@ -23,6 +23,14 @@ pub struct Packed {
     pub binary: bool,
     /// Bounds on the magnitudes of the non-zero cells. Integers, which are exact, count as 1.
     pub range: [f64; 2],
+}
+
+/// A bit for each cell, along the rows.
+pub struct Flat {
+    pub words: Vec<u64>,
+    pub count: usize,
+    /// The first cell that is not finite.
+    pub not_finite: Option<usize>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -74,18 +82,7 @@ impl Dense<'_> {
         let (size, by_column) = (self.size(), self.is_column_major());
         let lines = if by_column { self.transposed() } else { *self };
         let mut bits = Bits::new(size, by_column)?;
-        let pack = |first, words: &mut [u64]| {
-            with_view!(&lines, |view| pack_words(view, threshold, first, words))
-        };
-        let seen = if self.bytes() < PARALLEL_BYTES {
-            pack(0, bits.words_mut())
-        } else {
-            let words = TASK_BYTES / 64 / (self.bytes() / (size * size));
-            let tasks = bits.words_mut().chunks_mut(words).enumerate();
-            let parts =
-                parallel::map(true, tasks, |(task, chunk)| Ok(pack(task * words * 64, chunk)))?;
-            parts.into_iter().fold(Seen::default(), Seen::then)
-        };
+        let seen = lines.pack_into(threshold, bits.words_mut())?;
         if let Some(index) = seen.not_finite {
             let (line, place) = (index / size, index % size);
             let (row, column) = if by_column { (place, line) } else { (line, place) };
@@ -94,6 +91,27 @@ impl Dense<'_> {
         let Range(range) =
             if seen.has_ones { seen.range.with(Range([1.0; 2])) } else { seen.range };
         Ok(Packed { bits, count: seen.count, binary: !seen.not_binary, range })
+    }
+
+    /// As `pack`, for a view of any shape.
+    pub fn pack_flat(&self, threshold: f64) -> Result<Flat> {
+        let mut words = memory::zeros(self.cells().div_ceil(64), "an array of bits")?;
+        let Seen { count, not_finite, .. } = self.pack_into(threshold, &mut words)?;
+        Ok(Flat { words, count, not_finite })
+    }
+
+    #[inline]
+    fn pack_into(&self, threshold: f64, words: &mut [u64]) -> Result<Seen> {
+        let pack = |first, words: &mut [u64]| {
+            with_view!(self, |view| pack_words(view, threshold, first, words))
+        };
+        if self.bytes() < PARALLEL_BYTES {
+            return Ok(pack(0, words));
+        }
+        let step = TASK_BYTES / 64 / (self.bytes() / self.cells());
+        let tasks = words.chunks_mut(step).enumerate();
+        let parts = parallel::map(true, tasks, |(task, chunk)| Ok(pack(task * step * 64, chunk)))?;
+        Ok(parts.into_iter().fold(Seen::default(), Seen::then))
     }
 }
 

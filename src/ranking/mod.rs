@@ -24,8 +24,12 @@ use survey::Survey;
 pub fn curve(layers: &mut [Layer], signed: Option<bool>, higher_is_edge: bool) -> Result<Curve> {
     let keys = Keys::new(signed == Some(true), higher_is_edge);
     let mut positives = Vec::new();
+    let is_alone = layers.len() == 1;
     for layer in &mut *layers {
-        layer.look_for_triangle(keys);
+        // No tool fills half of a lag's matrix, as its two halves are different links.
+        if is_alone || !layer.directed {
+            layer.look_for_triangle(keys);
+        }
         layer.add_positives(keys, &mut positives)?;
     }
     memory::require(128 * positives.len(), "the ranking")?;

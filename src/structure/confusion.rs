@@ -25,6 +25,20 @@ impl Confusion {
         self.fn_ += share((true, false));
     }
 
+    /// Among so many candidates, from those in the truth, in the estimate and in both.
+    pub fn among(candidates: u64, [in_truth, in_estimate, tp]: [u64; 3]) -> Self {
+        let (fp, fn_) = (in_estimate - tp, in_truth - tp);
+        Self { tp, tn: candidates - tp - fp - fn_, fp, fn_ }
+    }
+
+    /// With `times` of the other's counts added.
+    #[inline(always)]
+    pub fn plus(self, other: Self, times: u64) -> Self {
+        let [tp, tn, fp, fn_] =
+            [0, 1, 2, 3].map(|at| self.counts()[at] + times * other.counts()[at]);
+        Self { tp, tn, fp, fn_ }
+    }
+
     pub fn counts(self) -> [u64; 4] {
         [self.tp, self.tn, self.fp, self.fn_]
     }

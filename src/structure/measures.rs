@@ -38,12 +38,12 @@ pub const MEASURES: &[Measure<How>] = &[
 ];
 
 /// Over the d(d−1)/2 pairs.
-fn adjacency(truth: Edge, estimate: Edge) -> Confusion {
+pub(super) fn adjacency(truth: Edge, estimate: Edge) -> Confusion {
     Confusion::of([truth.exists()], [estimate.exists()])
 }
 
 /// Over the d(d−1) edge ends.
-fn arrowheads(truth: Edge, estimate: Edge) -> Confusion {
+pub(super) fn arrowheads(truth: Edge, estimate: Edge) -> Confusion {
     Confusion::of(truth.arrowheads(), estimate.arrowheads())
 }
 
@@ -76,12 +76,6 @@ fn tails(truth: Edge, estimate: Edge) -> Confusion {
         [symbol.starts_with('-'), symbol.ends_with('-')].map(|is| is || edge == Edge::TWO_CYCLE)
     };
     Confusion::of(of(truth), of(estimate))
-}
-
-/// Over the d nodes, from the loops of the truth, of the estimate and of both.
-fn self_loops(size: usize, [in_truth, in_estimate, tp]: [u64; 3]) -> Confusion {
-    let (fp, fn_) = (in_estimate - tp, in_truth - tp);
-    Confusion { tp, tn: size as u64 - tp - fp - fn_, fp, fn_ }
 }
 
 /// Some of the measures, made ready for many rows.
@@ -133,8 +127,9 @@ impl Scorer {
                 How::Level => cells[first] = level as u64,
                 How::Kind(side) => cells[first] = kinds[side] as u64,
                 How::SelfLoops => {
-                    cells[first..][..4]
-                        .copy_from_slice(&self_loops(table.size, table.loops).counts());
+                    cells[first..][..4].copy_from_slice(
+                        &Confusion::among(table.size as u64, table.loops).counts(),
+                    );
                 }
                 How::Pairs(_) | How::Tally(_) => {}
             }

@@ -2,6 +2,7 @@
 
 mod cells;
 mod confusion;
+pub mod lagged;
 mod marks;
 mod measures;
 mod order;

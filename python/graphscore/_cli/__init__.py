@@ -9,12 +9,13 @@ from .. import _core
 from .._errors import REFUSALS, amended
 from .._experiments.batches import compare_graphs_many, compare_precision_many
 from .._experiments.table import Table
-from .._inputs.files import FORMATS, read_graph, read_matrix
+from .._inputs.files import FORMATS, read_graph, read_lagged, read_matrix
 from .._inputs.graph import Graph
 from .._inputs.holders import Precision
+from .._measures.lagged import compare_lagged
 from .._measures.ranking import compare_ranking
 from .._measures.results import family
-from .._typing import CandidateName
+from .._typing import CandidateName, LaggedLevel
 from . import report
 
 _ABOUT = "Score an estimated graph or precision matrix against the true one."
@@ -26,6 +27,7 @@ examples:
   graphscore graphs truth.txt lingam.csv --estimate-direction column_to_row
   graphscore precision truth.npy glasso.csv --format json
   graphscore ranking gold.tsv scores.tsv --format csv
+  graphscore lagged truth.csv pcmci.csv --level cpdag --plot diff.png
 """
 _FILE_OPTIONS: dict[str, dict[str, Any]] = {
     "format": {"choices": FORMATS, "metavar": "NAME", "help": f"one of {', '.join(FORMATS)}"},
@@ -46,6 +48,18 @@ _GRAPH_OPTIONS: dict[str, dict[str, Any]] = {
     "coding": {"metavar": "NAME", "help": ", ".join(_core.OPTIONS["coding"])},
     "threshold": {"type": float, "metavar": "T", "help": "weights up to this are no edge"},
     "mutual": {"choices": _core.OPTIONS["mutual"], "help": "what two opposite arcs are"},
+}
+_LAGGED_OPTIONS: dict[str, dict[str, Any]] = {
+    **{
+        option: _GRAPH_OPTIONS[option]
+        for option in ("header", "separator", "encoding", "threshold")
+    },
+    "columns": _FILE_OPTIONS["columns"] | {"metavar": "CAUSE,EFFECT,LAG[,WEIGHT]"},
+    "axes": {
+        "type": lambda names: names.split(","),
+        "help": "of a .npy file: cause, effect and lag",
+    },
+    "first-lag": {"type": int, "metavar": "LAG", "help": "of a .npy file"},
 }
 _FAILURES = (*REFUSALS, OSError, ImportError)
 _CANDIDATES = get_args(CandidateName)
@@ -89,7 +103,7 @@ def _parser() -> argparse.ArgumentParser:
         sub.add_argument(
             "--format", choices=("table", "json", "csv"), default="table", help="of the output"
         )
-        for side, options in zip(("truth", "estimate"), readings, strict=True):
+        for side, options in zip(("truth", "estimate", "candidates"), readings, strict=False):
             group = sub.add_argument_group(f"reading the {side}")
             for option, settings in options.items():
                 group.add_argument(f"--{side}-{option}", **settings)
@@ -131,6 +145,7 @@ def _parser() -> argparse.ArgumentParser:
         _ranking,
         _GRAPH_OPTIONS,
         _FILE_OPTIONS,
+        _FILE_OPTIONS,
     )
     ranking.add_argument(
         "--directed", action=argparse.BooleanOptionalAction, help="rank ordered pairs"
@@ -139,14 +154,22 @@ def _parser() -> argparse.ArgumentParser:
     ranking.add_argument(
         "--signed", action=argparse.BooleanOptionalAction, help="rank by value, not by magnitude"
     )
-    ranking.add_argument("--lower-is-edge", action="store_true", help="for p-values")
-    for sub in graphs, precision, ranking:
+    ranking.add_argument(
+        "--lower-is-edge", action=argparse.BooleanOptionalAction, help="for p-values"
+    )
+    lagged = command("lagged", "links of time series", _lagged, _LAGGED_OPTIONS, _LAGGED_OPTIONS)
+    lagged.add_argument("--level", choices=get_args(LaggedLevel), default="graph")
+    lagged.add_argument("--max-lag", type=int, metavar="LAG", help="the last lag with candidates")
+    lagged.add_argument("--threshold", dest="estimate_threshold", **_GRAPH_OPTIONS["threshold"])
+    lagged.add_argument("--plot", metavar="FILE", help="draw one estimate's differences")
+    for sub in graphs, precision, ranking, lagged:
         sub.add_argument("--nodes", type=_names, help=_NODES_HELP)
     return parser
 
 
 def _read(reader: Callable[..., Any], path: str, arguments: argparse.Namespace, side: str) -> Any:
-    given = {option: getattr(arguments, f"{side}_{option}", None) for option in _GRAPH_OPTIONS}
+    names = (option.replace("-", "_") for option in _GRAPH_OPTIONS | _LAGGED_OPTIONS)
+    given = {option: getattr(arguments, f"{side}_{option}", None) for option in names}
     options = {option: value for option, value in given.items() if value is not None}
     try:
         return reader(path, nodes=arguments.nodes, **options)
@@ -229,18 +252,35 @@ def _ranking(arguments: argparse.Namespace) -> list[Table]:
     if candidates not in (None, *_CANDIDATES):
         if not os.path.exists(candidates):
             raise ValueError(f"--candidates is {candidates!r}; it must be {_CANDIDATES_HELP}")
-        candidates = read_graph(candidates, nodes=arguments.nodes)
+        candidates = _read(read_graph, candidates, arguments, "candidates")
     options = {
         "candidates": candidates,
         "signed": arguments.signed,
         "directed": arguments.directed,
-        "higher_is_edge": not arguments.lower_is_edge,
+        "higher_is_edge": None if arguments.lower_is_edge is None else not arguments.lower_is_edge,
     }
     return _each(
         arguments,
         read_matrix,
         lambda path, scores: Table.from_results({path: compare_ranking(truth, scores, **options)}),
     )
+
+
+def _lagged(arguments: argparse.Namespace) -> list[Table]:
+    if arguments.plot and len(arguments.estimates) > 1:
+        raise ValueError("--plot draws one estimate, with a panel for each lag")
+    truth = _read(read_lagged, arguments.truth, arguments, "truth")
+    options = {"level": arguments.level, "max_lag": arguments.max_lag}
+
+    def score(path: str, graph: Any) -> Table:
+        table = Table.from_results({path: compare_lagged(truth, graph, **options)})
+        if arguments.plot:
+            from .panels import save_lags
+
+            save_lags(arguments.plot, truth, graph, **options)
+        return table
+
+    return _each(arguments, read_lagged, score)
 
 
 def main(argv: Sequence[str] | None = None) -> int:

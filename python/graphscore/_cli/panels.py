@@ -6,7 +6,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from .._display.layout import inches, literal
-from ..plot import diff_graph, diff_matrix
+from ..plot import diff_graph, diff_lagged, diff_matrix
 
 
 def save_panels(
@@ -19,4 +19,9 @@ def save_panels(
     for number, (name, estimate) in enumerate(estimates, 1):
         ax = figure.add_subplot(down, across, number)
         draw(truth, estimate, ax=ax, **options).set_title(literal(name))
+    figure.savefig(file, dpi=150)
+
+
+def save_lags(file: str, truth: Any, estimate: Any, **options: Any) -> None:
+    figure = diff_lagged(truth, estimate, figure=Figure(layout="constrained"), **options)
     figure.savefig(file, dpi=150)

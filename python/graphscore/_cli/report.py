@@ -80,17 +80,24 @@ def _for_command_line(error: BaseException) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}"
     detail = detail_of(error)
-    side = {"truth file": "truth-", "estimate file": "estimate-"}.get(detail.argument, "")
+    side = detail.argument.replace(" file", "-") if detail.argument.endswith(" file") else ""
 
     def flag(way: Advice) -> str:
         if way.option == "nodes":
-            return "--nodes a,b,c"
+            is_known = way.value is not ...
+            return (
+                f"--nodes $(seq -s, {way.value[0]} {way.value[-1]})"
+                if is_known
+                else "--nodes a,b,c"
+            )
+        if way.option == "higher_is_edge":
+            return "--no-lower-is-edge" if way.value else "--lower-is-edge"
         if way.option == "measures":
             return " ".join(f"--measure {name}" for name in way.value)
         if isinstance(way.value, bool):
             return f"--{'' if way.value else 'no-'}{side}{way.option}"
-        value = ",".join(map(str, way.value)) if way.option == "columns" else str(way.value)
-        return f"--{side}{way.option} {shlex.quote(value)}"
+        value = ",".join(map(str, way.value)) if type(way.value) is tuple else str(way.value)
+        return f"--{side}{way.option.replace('_', '-')} {shlex.quote(value)}"
 
     remark = ". If the learner did not see some, name them with --latent" * bool(detail.remark)
     sentence = detail._replace(remark=remark).sentence(flag)

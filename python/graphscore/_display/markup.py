@@ -37,6 +37,11 @@ _LATEX = {
     "|": r"\textbar{}",
     "`": r"\textasciigrave{}",
     '"': r"\texttt{\char34}",
+    "∞": r"$\infty$",
+    "≈": r"$\approx$",
+    "≠": r"$\ne$",
+    "√": r"$\surd$",
+    "\N{SCRIPT SMALL L}": r"$\ell$",
     "≤": r"$\le$",
     "≥": r"$\ge$",
     "\N{MINUS SIGN}": "$-$",
@@ -49,7 +54,11 @@ def _latex_sign(sign: str) -> str:
     letter = re.fullmatch(r"greek (small|capital) letter ([a-z]+)", name)
     if letter and letter[2] != "omicron" and (letter[1] == "small" or sign in _GREEK_CAPITALS):
         return f"$\\{letter[2] if letter[1] == 'small' else letter[2].title()}$"
-    return _LATEX.get(sign, sign)
+    plain, kind = unicodedata.normalize("NFKC", sign), unicodedata.decomposition(sign)
+    if sign in _LATEX or plain == sign or ord(sign) < 256:
+        return _LATEX.get(sign, sign)
+    text = "".join(map(_latex_sign, plain))
+    return rf"\text{kind[1:].split('>')[0]}script{{{text}}}" if kind[:3] == "<su" else text
 
 
 def _latex_cell(cell: Cell) -> str:

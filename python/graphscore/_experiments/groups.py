@@ -1,5 +1,6 @@
 """Groups of rows, by some parts of their keys."""
 
+import math
 from collections.abc import Hashable, Iterable, Iterator
 from operator import index
 from typing import NamedTuple, TypeAlias
@@ -34,6 +35,10 @@ class Groups(NamedTuple):
         members, pooled = [], dict[int, dict[Hashable, None]]()
         for label in labels:
             parts = label if isinstance(label, tuple) and label else (label,)
+            # One NaN equals another only if it is the same object.
+            parts = tuple(
+                math.nan if isinstance(own, float) and own != own else own for own in parts
+            )
             if wanted and not all(-len(parts) <= at < len(parts) for at in wanted):
                 raise ValueError(f"by is {by!r}, but the key {label!r} has no such part")
             kept = (

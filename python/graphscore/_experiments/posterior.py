@@ -4,6 +4,7 @@ import math
 from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -108,7 +109,13 @@ def compare_posterior(
         level, threshold, nodes, ["estimate_kind", "shd", "adjacency"], distances
     )
     rows, sums = how.rows(truth, samples, "samples"), None
-    shares = _Weights(weights, rows.labels)
+    if type(first := rows.first()) is tuple and len(first) == 2 and isinstance(first[1], Real):
+        raise TypeError(
+            "samples has pairs of a graph and a number; pass the graphs alone, and the numbers as "
+            "weights if that is what they are"
+        )
+    has_index = rows.labels is None and hasattr(type(samples), "iloc")
+    shares = _Weights(weights, tuple(range(len(samples))) if has_index else rows.labels)
     for chunk in rows.chunks(progress):
         sums = sums or _Sums(how, rows, chunk)
         sums.add(chunk, shares.take(len(chunk.estimates)))
@@ -146,8 +153,8 @@ class _Weights:
                 "np.exp(weights - weights.max()))"
             )
         # Equal weights become ones, whose sums are exact.
-        self._scale = self._scale or taken.max()
-        return taken / self._scale if self._scale else taken
+        self._scale = self._scale or (taken.max() if taken.max() > 1e-100 else 1.0)
+        return taken / self._scale
 
     def check_end(self) -> None:
         if self._rest is not None and any(True for _ in islice(self._rest, 1)):

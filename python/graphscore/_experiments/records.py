@@ -52,6 +52,8 @@ def collect(
         for name in measure.columns:
             blank = next(record[name] for record in records if record)
             values = [record.get(name, blank) for record in records]
+            if len({isinstance(value, str) for value in values}) > 1:
+                raise TypeError(f"{name} is text in some results and a number in others")
             stored[name] = np.array(
                 [*map(measure.words.index, values)] if measure.words else values
             )
@@ -61,13 +63,15 @@ def collect(
 def _record(result: Any, place: str) -> dict[str, Any]:
     record = result.to_dict() if isinstance(result, Result) else result
     record = {"value": record} if isinstance(record, Real) else record
+    if isinstance(record, Mapping):
+        record = {name: np.nan if value is None else value for name, value in record.items()}
     is_flat = isinstance(record, Mapping) and all(
         isinstance(name, str) and isinstance(value, Real | str | np.bool_)
         for name, value in record.items()
     )
     if not (is_flat and record):
         raise TypeError(
-            f"{place} is a {type(result).__name__}; it must be what a comparison returns, a "
+            f"{place} is a {type(result).__name__}; it must be a result that has to_dict(), a "
             "number, a dict of numbers, or None for a failed fit"
         )
     return dict(record)

@@ -2,15 +2,15 @@
 
 import os
 import time
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sized
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sized
 from itertools import chain, cycle, islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._errors import REFUSALS, amended
-from .._inputs import is_several
-from .._inputs.learners import samples_of
+from .._inputs import is_several, learners
+from .._inputs.libraries import reader_for
 from .._inputs.nodes import some
 from .progress import PATIENCE_SECONDS, with_progress
 from .records import keyed
@@ -40,6 +40,12 @@ class Chunk(NamedTuple):
         return results
 
 
+def _ending(label: Hashable, known: Container[Hashable]) -> Hashable:
+    if not (isinstance(label, tuple) and label):
+        return _END
+    return next((label[at:] for at in range(len(label)) if label[at:] in known), label[-1])
+
+
 class Rows:
     """The estimates of a batch, each with its truth.
 
@@ -57,7 +63,9 @@ class Rows:
         size_of: Callable[[Any], int],
         argument: str = "estimates",
     ) -> None:
-        estimates = samples_of(estimates, argument)
+        estimates = learners.samples_of(estimates, argument)
+        if reader_for(estimates) is learners.lagged or hasattr(estimates, "__graphscore_lagged__"):
+            learners.lagged(estimates, argument, False)
         if not (is_several(estimates) or (isinstance(estimates, list) and not estimates)):
             raise TypeError(
                 f"{argument} must be a 3-D array, an iterable or a dict of {argument}, "
@@ -82,7 +90,7 @@ class Rows:
     def _by_key(
         self, keys: tuple[Hashable, ...], truths: list[Any], labels: tuple[Hashable, ...] | None
     ) -> Iterator[Any]:
-        """A truth has the whole key of its estimate, or the last part of it."""
+        """A truth has the whole key of its estimate, or the last parts of it."""
         if keys == labels:
             return iter(truths)
         known = dict(zip(keys, truths, strict=True))
@@ -90,9 +98,7 @@ class Rows:
             raise ValueError("truth has a key more than once")
         if labels is not None and known.keys() == {*labels}:
             return map(known.__getitem__, labels)
-        seeds = [
-            label[-1] if isinstance(label, tuple) and label else _END for label in labels or ()
-        ]
+        seeds = [_ending(label, known) for label in labels or ()]
         if labels is None or not known.keys() >= {*seeds}:
             found = "no keys" if labels is None else some(labels[:3])
             raise ValueError(
@@ -109,6 +115,14 @@ class Rows:
 
         self._prepare = prepare_once
         return iter(seeds)
+
+    def first(self) -> Any:
+        """The first estimate, which is still to come."""
+        rest = iter(self._estimates)
+        peeked = [*islice(rest, 1)]
+        if rest is self._estimates or not isinstance(self._estimates, Sized):
+            self._estimates = chain(peeked, rest)
+        return next(iter(peeked), None)
 
     def named(self, error: Exception, row: int) -> Exception:
         label = row if self.labels is None else self.labels[row]

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._display.grid import Displayed, Grid, as_text, shown_rows
+from .._errors import Advice, refusal
 from .._inputs.options import choose, choose_several, flag
 from .._measures.results import Measure
 from .groups import By, Groups
@@ -165,7 +166,7 @@ class Table(Displayed):
         """The key of the row with the best value, or its number if the rows have no keys.
 
         lowest: whether the measure is a loss. It is known for graphscore's own.
-        by: positions in the keys; a dict then has the best row of each such group.
+        by: positions in the keys; a dict then has each group's best row, or None if it has none.
 
         The first row wins a tie, and a row that is NaN never does.
         """
@@ -181,8 +182,10 @@ class Table(Displayed):
 
         def best_of(rows: NDArray[np.intp]) -> Hashable:
             rows = rows[~np.isnan(values[rows])]
-            if not len(rows):
+            if not len(rows) and by is None:
                 raise ValueError(f"no row has a value of {measure}")
+            if not len(rows):
+                return None
             row = int(rows[values[rows].argmin() if is_loss else values[rows].argmax()])
             return row if self.labels is None else self.labels[row]
 
@@ -199,6 +202,8 @@ class Table(Displayed):
         names = [own.name for own in self._measures if own.shape == "confusion"]
         if not names:
             raise ValueError("the table has no confusion counts, so its rows are no ROC points")
+        if measure is None and names[0] not in ("adjacency", "edges"):
+            raise refusal("the table has no adjacency", *(Advice("measure", own) for own in names))
         name = names[0] if measure is None else choose("measure", measure, names)
         return self[f"{name}_fpr"], self[f"{name}_tpr"]
 
@@ -221,7 +226,7 @@ class Table(Displayed):
             x, y = path_through(points, rows[~self.failed[rows]], has_corners)
             return area_under(x, y) if len(x) > 2 * has_corners else np.nan
 
-        return self._for_groups(area, None if by == () else by)
+        return self._for_groups(area, None if isinstance(by, tuple) and not by else by)
 
     def to_text(self) -> str:
         """What printing it shows, but with every row."""
@@ -248,8 +253,10 @@ class Table(Displayed):
         return Grid(title, lines)
 
 
-def paths_of(table: Table) -> dict[Hashable, NDArray[np.intp]]:
-    """The rows of each path: those whose keys differ only in their last part."""
+def paths_of(table: Table, by: By = None) -> dict[Hashable, NDArray[np.intp]]:
+    """The rows of each path: by default, those whose keys differ only in their last part."""
+    if by is not None:
+        return dict(Groups.of(table.labels, len(table), by).rows())
     are_tuples = all(isinstance(label, tuple) and len(label) > 1 for label in table.labels or [0])
     return dict(Groups.of(table.labels, len(table), None if are_tuples else ()).rows())
 

@@ -9,9 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .edges import BARE, MARKS
+from .nodes import spelled
 from .words import MARK_WORDS, MISSING, TRUTHS, role
 
 _DRAWN = {"dir", "arrowhead", "arrowtail"}
+# igraph keeps networkx's nodes in the first, and GML has no underscores.
+_NAMING = ("_nx_name", "igraphnxname", "nxname", "name", "label")
 _SHAPES = {"none": "-", "odot": "o"}
 
 
@@ -88,7 +91,9 @@ def weights(attributes: Sequence[Mapping[Any, Any]], argument: str) -> list[Any]
     ]
     known = [name for name in names if role(name) == "weight"]
     choices = (
-        ["weight"] if "weight" in names else known or [name for name in names if role(name) is None]
+        ["weight"]
+        if "weight" in names
+        else known or [name for name in names if role(name) in (None, "rank")]
     )
     doubtful = choices or [name for name in names if role(name) == "p"]
     if len(doubtful) > 1 or doubtful != choices:
@@ -121,10 +126,10 @@ def stored_weights(
 def node_names(keys: Sequence[Hashable], attributes: Sequence[Mapping[Any, Any]]) -> list[str]:
     """Of numbered nodes, networkx keeps the names as "label" and igraph as "name"."""
     are_numbered = all(re.fullmatch(r"n?\d+", str(key)) for key in keys)
-    choices = ([own.get(name) for own in attributes] for name in ("name", "label") if are_numbered)
+    choices = ([own.get(name) for own in attributes] for name in _NAMING if are_numbered)
     return [
         *map(
-            str,
+            spelled,
             next((names for names in choices if None not in names and "\\N" not in names), keys),
         )
     ]

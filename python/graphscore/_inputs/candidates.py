@@ -5,6 +5,7 @@ from typing import Any, NamedTuple, get_args
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _core
 from .._errors import Advice, refusal
 from .._typing import CandidateName, NodeList
 from .door import as_graph, as_matrix
@@ -34,7 +35,12 @@ class Layer(NamedTuple):
 
 
 def ranking_layer(
-    truth: Any, scores: Any, candidates: Any, directed: bool | None, nodes: NodeList
+    truth: Any,
+    scores: Any,
+    candidates: Any,
+    directed: bool | None,
+    higher_is_edge: bool | None,
+    nodes: NodeList,
 ) -> tuple[Layer, Labels | None]:
     name = choose("candidates", candidates, _CHOICES) if isinstance(candidates, str) else None
     edges = None if name else candidates
@@ -48,6 +54,7 @@ def ranking_layer(
     named = None if nodes is None else distinct_labels(nodes, "nodes")
     graph, matrix = as_graph(truth, "truth", nodes=named), as_matrix(scores, "scores")
     check_observed(graph, matrix.nodes.labels, "truth")
+    check_sense(matrix.nodes, higher_is_edge)
     own = _renamed(matrix, named)
     listing = graph.nodes.declared.listing
     if candidates is None and listing and listing.is_binary:
@@ -90,6 +97,21 @@ def ranking_layer(
     return layer, labels
 
 
+def check_sense(nodes: Nodes, higher_is_edge: bool | None) -> None:
+    sense = nodes.declared.sense
+    if sense and sense.is_low and higher_is_edge is None:
+        raise refusal(
+            f"scores is the column {sense.title!r}, whose low values may be the strong ones",
+            Advice("higher_is_edge", False, "if they are"),
+            Advice("higher_is_edge", True, "if they are not"),
+        )
+    if sense and not sense.is_low and higher_is_edge is False:
+        raise ValueError(
+            f"scores is the column {sense.title!r}, but its table has p-values too; name the one "
+            "to rank with columns=, in Matrix or read_matrix"
+        )
+
+
 def _flags(places: NDArray[Any], size: int) -> NDArray[np.bool_]:
     flags = np.zeros(size, bool)
     flags[places] = True
@@ -121,6 +143,11 @@ def _name_for(listing: Listing) -> CandidateName:
 def _with_edges(truth: Labelled, edges: Labelled) -> tuple[Labelled, Labelled]:
     """The truth and the candidates on the same nodes."""
     own, true, labels = matched(edges, truth, ("candidates", "truth"), declared=False)
+    if edges.nodes.declared.listing and not _core.shd(own, true, level="graph", reversal_cost=1):
+        raise refusal(
+            "candidates has only the true edges, as its rows of 0 are no edges",
+            Advice("candidates", "listed", "for the pairs that the truth lists"),
+        )
     nodes = truth.nodes._replace(
         labels=labels,
         partial=truth.nodes.partial and edges.nodes.partial,

@@ -1,6 +1,6 @@
 """From whatever a user passes to a graph or a matrix."""
 
-from collections.abc import Iterable, Iterator, Set
+from collections.abc import Hashable, Iterable, Iterator, Set
 from os import PathLike
 from typing import Any, TypeAlias
 
@@ -12,6 +12,7 @@ from . import frames, libraries, lists, matrices
 from .edge_list import EdgeList, check_no_threshold, of_graph
 from .edges import MARKS, Labelled, from_matrix
 from .matrices import Square
+from .nodes import Labels, distinct_labels, is_generated, some
 from .options import threshold_for
 from .request import Request
 
@@ -100,6 +101,8 @@ def to_graph(
         elif direction == "column_to_row":
             found = found.transposed()
     if isinstance(found, Square):
+        if nodes is not None and found.coding == "causal_learn":
+            nodes = _checked_order(found.nodes.labels, nodes, argument)
         cut = None if threshold is None else threshold_for(threshold, found.dtype)
         graph = from_matrix(found, argument, found.coding or coding, direction, mutual, cut)
     elif isinstance(found, EdgeList):
@@ -108,6 +111,18 @@ def to_graph(
         check_no_threshold(threshold, argument)
         graph = found
     return graph if nodes is None else graph.renamed(nodes, argument)
+
+
+def _checked_order(own: Labels, nodes: Iterable[Hashable], argument: str) -> Labels:
+    wanted = distinct_labels(nodes, "nodes")
+    if is_generated(own) and wanted != own and {*wanted} == {*own}:
+        raise ValueError(
+            f"{argument} has the nodes {some(own[:3])}..., which causal-learn may have made up for "
+            "the data's columns, and nodes has them in another order. Pass Graph(result) if they "
+            "are the real names, and Graph.from_adjacency(result.G.graph, nodes, "
+            "coding='causal_learn') if not"
+        )
+    return wanted
 
 
 def as_matrix(source: Any, argument: str, nodes: NodeList = None) -> Square:
@@ -155,7 +170,8 @@ def is_several(source: Any) -> bool:
         # A stack, or an array or Series of objects.
         return len(shape) == 3 or (len(shape) == 1 and getattr(source, "dtype", None) == "O")
     if isinstance(source, list | tuple | Set):
-        first: Any = next(iter(source), None)
+        # A failed fit may have left a number or a word.
+        first: Any = next((item for item in source if not np.isscalar(item)), 0)
         is_row = isinstance(first, list | tuple) or getattr(first, "ndim", None) == 1
         return bool(source) and not (
             np.isscalar(first) or (is_row and len(first) and np.isscalar(first[0]))

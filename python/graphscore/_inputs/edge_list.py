@@ -24,6 +24,7 @@ class EdgeList(NamedTuple):
     marks: Any = BARE
     weights: NDArray[Any] | None = None
     doubt: doubts.Doubt | None = None
+    lags: NDArray[Any] | None = None
 
     @classmethod
     def of_names(
@@ -46,14 +47,22 @@ class EdgeList(NamedTuple):
 
     def where(self, kept: NDArray[np.bool_]) -> "EdgeList":
         marks = self.marks[kept] if isinstance(self.marks, np.ndarray) else self.marks
-        weights = None if self.weights is None else self.weights[kept]
-        return EdgeList(self.nodes, self.first[kept], self.second[kept], marks, weights, self.doubt)
+        weights, lags = (None if own is None else own[kept] for own in (self.weights, self.lags))
+        ends = self.first[kept], self.second[kept]
+        return EdgeList(self.nodes, *ends, marks, weights, self.doubt, lags)
+
+    def cut(self, threshold: float | None, argument: str) -> "EdgeList":
+        """Those whose weight, if they have one, is above the threshold or else not 0."""
+        if self.weights is None:
+            check_no_threshold(threshold, argument)
+            return self
+        return self.where(abs(self.weights) > threshold_for(threshold or 0, self.weights.dtype))
 
     def with_listing(self) -> "EdgeList":
         """Remembers the pairs, if some are listed as non-edges."""
         if self.weights is None or self.weights.all():
             return self
-        is_binary = bool(((self.weights == 0) | (self.weights == 1)).all())
+        is_binary = bool(((self.weights == 0) | (abs(self.weights) == 1)).all())
         listing = Listing.of(self.nodes.labels, self.first, self.second, is_binary)
         declared = self.nodes.declared._replace(listing=listing)
         return self._replace(nodes=self.nodes._replace(declared=declared))
@@ -61,18 +70,14 @@ class EdgeList(NamedTuple):
     def to_graph(
         self, argument: str, mutual: Mutual = "undirected", threshold: float | None = None
     ) -> Labelled:
-        edges = self
-        if self.weights is None:
-            check_no_threshold(threshold, argument)
-        else:
-            sizes = abs(self.weights)
-            if threshold is None and self.marks is BARE and sizes.dtype.kind == "f":
-                # As a matrix, where the core tells rounding noise from edges.
-                cells = from_entries(
-                    self.first, self.second, sizes, self.nodes, argument, sizes.dtype
-                )
-                return from_matrix(cells, argument, "weights", mutual=mutual)
-            edges = self.where(sizes > threshold_for(threshold or 0, sizes.dtype))
+        weights = self.weights
+        is_real = weights is not None and weights.dtype.kind == "f"
+        if weights is not None and is_real and threshold is None and self.marks is BARE:
+            # As a matrix, where the core tells rounding noise from edges.
+            ends, sizes = (self.first, self.second), abs(weights)
+            cells = from_entries(*ends, sizes, self.nodes, argument, sizes.dtype)
+            return from_matrix(cells, argument, "weights", mutual=mutual)
+        edges = self.cut(threshold, argument)
         return from_indices(edges.first, edges.second, edges.marks, self.nodes, argument, mutual)
 
     def to_matrix(self, argument: str) -> Square:

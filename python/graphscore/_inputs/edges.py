@@ -14,6 +14,8 @@ from .nodes import Nodes, Places, rename
 # The index of each mark in `_core.SYMBOLS`. Index 0 stands for a bare (a, b).
 MARKS = {symbol: index for index, symbol in enumerate(_core.SYMBOLS) if symbol}
 BARE = 0
+# The same in a time series, whose marks may be conflicts.
+LAGGED_MARKS = {symbol: code for code, symbol in enumerate(_core.LAGGED_SYMBOLS) if symbol}
 _HAS_CELL, _HAS_MIRROR = np.array(_core.CELLS).T
 
 

@@ -31,18 +31,20 @@ class Columns:
     def place(self, row: int) -> str:
         return f"{self._argument}[{row}]"
 
-    def fetch(self, ends: tuple[int, int], numbers: list[int], words: list[int]) -> Body:
+    def fetch(
+        self, ends: tuple[int, int], numbers: list[int], words: list[int], has_gaps: bool
+    ) -> Body:
         labels, indices = number_ends(self._arrays[ends[0]], self._arrays[ends[1]], self._argument)
         texts = {at: numbering([*map(str, self._arrays[at].tolist())]) for at in words}
         return Body(
             labels,
             indices[::2],
             indices[1::2],
-            {at: self.numbers(self._arrays[at]) for at in numbers},
+            {at: self.numbers(self._arrays[at], has_gaps) for at in numbers},
             {at: Words([*map(str, distinct)], codes) for at, (distinct, codes) in texts.items()},
         )
 
-    def numbers(self, array: NDArray[Any]) -> NDArray[Any]:
+    def numbers(self, array: NDArray[Any], has_gaps: bool = False) -> NDArray[Any]:
         def number(value: Any) -> float:
             try:
                 return float(value)
@@ -53,7 +55,7 @@ class Columns:
             values = array if array.dtype.kind == "f" else array.astype(np.float64)
         else:
             values = np.array([*map(number, array.tolist())], np.float64)
-        for row in np.flatnonzero(~np.isfinite(values))[:1].tolist():
+        for row in np.flatnonzero(np.isinf(values) if has_gaps else ~np.isfinite(values))[:1]:
             [value] = array[row : row + 1].tolist()
             raise ValueError(f"{self.place(row)} has {value!r}; it must be a finite number")
         return values

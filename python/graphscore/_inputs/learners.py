@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from . import frames
 from .edge_list import EdgeList, numbering
 from .edges import BARE, MARKS
-from .matrices import Square, unlabelled
+from .matrices import LAGGED, Square, unlabelled
 from .nodes import Nodes, distinct_labels
 from .request import Request
 
@@ -64,7 +64,10 @@ def _one_of(index: str) -> str:
     return f"Graph.from_adjacency({matrix}, direction='column_to_row', mutual='two_cycle')"
 
 
-_LAGS, _TIMES = "a graph for each lag; for lag k", "a graph for each time t and lag k; for one"
+_LAGS, _TIMES = (
+    "a graph for each lag, as compare_lagged takes; for lag k",
+    "a graph for each time t and lag k; for one",
+)
 _GROUPS = "groups whose graphs or weights differ; for group k"
 _SAMPLES = "a graph for each sample; for each arc's share of them"
 _COLUMNS_OF_LAG = "[t][:, k * d : (k + 1) * d]"
@@ -152,7 +155,7 @@ def refuse(source: Any, argument: str, name: str = "") -> NoReturn:
     )
 
 
-def _fitted(learner: Any, attribute: str, argument: str) -> Any:
+def fitted(learner: Any, attribute: str, argument: str) -> Any:
     result = getattr(learner, attribute, None)
     if result is None:
         raise ValueError(
@@ -185,12 +188,12 @@ def lingam(model: Any, argument: str, weighted: bool) -> Square | EdgeList:
     name = known_class("lingam", model, _LINGAM, argument)
     layout = _LINGAM[name]
     if layout.has_groups:
-        groups = np.asarray(_fitted(model, "adjacency_matrices_", argument))
+        groups = np.asarray(fitted(model, "adjacency_matrices_", argument))
         if not _are_alike(groups if weighted else np.sign(abs(groups))):
             refuse(model, argument, name)
         cells = groups[0]
     else:
-        cells = np.asarray(_fitted(model, "adjacency_matrix_", argument))
+        cells = np.asarray(fitted(model, "adjacency_matrix_", argument))
     matrix = unlabelled(cells.T if layout.is_column_to_row else cells, argument)
     return _from_cells(matrix, layout, weighted)
 
@@ -221,7 +224,7 @@ def _are_alike(groups: NDArray[Any]) -> bool:
 
 def castle(learner: Any, argument: str, weighted: bool) -> Square | EdgeList:
     weights = _CASTLE[known_class("castle", learner, _CASTLE, argument)]
-    tensor = _fitted(learner, weights if weighted and weights else "causal_matrix", argument)
+    tensor = fitted(learner, weights if weighted and weights else "causal_matrix", argument)
     matrix = frames.read(tensor, argument, Request())
     assert isinstance(matrix, Square)
     return _from_cells(matrix, _Layout(has_weights=bool(weights)), weighted)
@@ -289,11 +292,15 @@ def pgmpy_graph(learner: Any, argument: str) -> Any:
     if hasattr(learner, "estimate"):
         raise TypeError(f"{argument} holds no graph; pass what its estimate() returns")
     known_class("pgmpy", learner, _PGMPY, argument)
-    return _fitted(learner, "causal_graph_", argument)
+    return fitted(learner, "causal_graph_", argument)
 
 
 def dagma(learner: Any, argument: str, weighted: bool) -> NoReturn:
     refuse(learner, argument, class_in("dagma", learner))
+
+
+def lagged(result: Any, argument: str, weighted: bool) -> NoReturn:
+    raise TypeError(f"{argument} holds links at several lags; {LAGGED}")
 
 
 def unknown(learner: Any, argument: str, weighted: bool) -> NoReturn:

@@ -14,7 +14,7 @@ from .edge_list import EdgeList, numbering
 from .edges import BARE, MARKS
 from .frames import Columns
 from .learners import class_in, known_class, package_of
-from .matrices import Square
+from .matrices import Square, unlabelled
 from .nodes import Declared, Labels, Nodes, distinct_labels, is_missing, locate, spelled
 
 # Takes the object, what messages call it, and whether its weights are wanted.
@@ -50,6 +50,8 @@ def reader_for(source: Any) -> Reader | None:
         is_edge = source and class_in("causallearn", source[0]) == "Edge"
         return learners.causal_learn_edges if is_edge else None
     if kind is dict:
+        if getattr(source.get("graph"), "ndim", 0) > 2:
+            return learners.lagged
         # Any other dict is a batch, even if one of its keys is "G".
         is_record = "score" in source or "B_weighted" in source
         has_graph = is_record and class_in("causallearn", source.get("G"))
@@ -291,6 +293,7 @@ _READERS: dict[str, Reader] = {
     "networkx.OutEdgeView": _networkx_edges,
     "networkx.OutEdgeDataView": _networkx_edges,
     "igraph.Graph": _igraph,
+    "igraph.Matrix": lambda matrix, argument, _: unlabelled(np.array(matrix.data), argument),
     "rustworkx.PyGraph": _rustworkx,
     "rustworkx.PyDiGraph": _rustworkx,
     "rustworkx.EdgeList": _rustworkx_edges,

@@ -43,7 +43,7 @@ def read(rows: Any, argument: str, request: Request) -> Square | EdgeList:
 
 def _are_edges(rows: list[Any], request: Request) -> bool:
     if not rows or not isinstance(rows[0], tuple | list):
-        return not rows
+        return not rows or isinstance(rows[0], Mapping)
     width, are_tuples = len(rows[0]), isinstance(rows[0], tuple)
     if width not in (2, 3):
         return False
@@ -90,15 +90,14 @@ def read_edges(edges: Any, argument: str, request: Request) -> EdgeList:
         raise TypeError(f"{argument} cannot be a {type(edges).__name__}; list its edges")
     edges = edges if type(edges) is list else list(edges)
     if not set(map(type, edges)) <= {tuple, list}:
-        fields = getattr(edges[0], "_fields", ())
-        if words.find_ends(fields) and len({*map(type, edges)}) == 1:
-            return _read_table(edges, fields, argument, request)
+        if records := read_records(edges, argument, request):
+            return records
         edges = [_as_tuple(edge, position, argument) for position, edge in enumerate(edges)]
     lengths = set(map(len, edges))
     if request.columns is not None and edges:
         if len(lengths) > 1:
             raise ValueError(f"{argument} has rows of different lengths")
-        return _read_table(edges, None, argument, request)
+        return read_table(edges, None, argument, request)
     marks: Any = BARE
     weights = None
     if lengths <= {2}:
@@ -121,6 +120,20 @@ def read_edges(edges: Any, argument: str, request: Request) -> EdgeList:
     return EdgeList(Nodes(labels, True), ends[::2], ends[1::2], marks, weights, doubt)
 
 
+def read_records(rows: list[Any], argument: str, request: Request) -> EdgeList | None:
+    """Named tuples, or dicts with the same keys, whose names say which are the nodes."""
+    fields = tuple(rows[0] if isinstance(rows[0], Mapping) else getattr(rows[0], "_fields", ()))
+    if not (
+        (words.find_ends(fields) or (fields and request.columns)) and len({*map(type, rows)}) == 1
+    ):
+        return None
+    if isinstance(rows[0], Mapping):
+        if any(row.keys() != rows[0].keys() for row in rows):
+            raise ValueError(f"{argument} has rows with different keys")
+        rows = [*map(itemgetter(*fields), rows)]
+    return read_table(rows, fields, argument, request)
+
+
 def _is_header(row: Any) -> bool:
     """csv.reader gives lists. Someone who types ("treatment", "outcome") means an edge."""
     if not (isinstance(row[0], str) and isinstance(row[-1], str)):
@@ -130,7 +143,7 @@ def _is_header(row: Any) -> bool:
     return (row[0].lower(), row[-1].lower()) in words.USUAL_HEADERS
 
 
-def _read_table(
+def read_table(
     edges: list[Any], titles: tuple[str, ...] | None, argument: str, request: Request
 ) -> EdgeList:
     arrays = [np.fromiter(column, object, len(edges)) for column in zip(*edges, strict=True)]

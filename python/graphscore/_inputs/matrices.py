@@ -14,6 +14,7 @@ from .nodes import Labels, Nodes, Places, distinct_labels, rename
 Cells: TypeAlias = NDArray[Any] | _core.Sparse
 
 _FLOAT = np.dtype(np.float64)
+LAGGED = "use LaggedGraph and compare_lagged"
 
 
 class Square(NamedTuple):
@@ -139,23 +140,31 @@ def read(source: Any, argument: str) -> Square:
     return unlabelled(tensors.as_numpy(source), argument)
 
 
-def _square_size(shape: tuple[int, ...], argument: str) -> int:
-    if len(shape) != 2 or shape[0] != shape[1]:
+def _square_size(shape: tuple[int, ...], argument: str, dimensions: int = 2) -> int:
+    if len(shape) != dimensions or shape[-2] != shape[-1]:
         hint = " (for a list of edges, use Graph.from_edges)" if shape[1:] in ((2,), (3,)) else ""
+        hint = f" (for an axis of lags, {LAGGED})" if len(shape) == 3 else hint
         raise ValueError(f"{argument} has shape {shape}; it must be a square matrix{hint}")
-    return shape[0]
+    return shape[-1]
 
 
 def check_numeric(dtype: np.dtype[Any], argument: str) -> None:
     if dtype.kind not in "biuf":
-        raise TypeError(f"{argument} has dtype {dtype}; it must be numeric: bool, integer or real")
+        hint = f" (for tigramite's marks, {LAGGED})" * (dtype.kind in "USO")
+        raise TypeError(
+            f"{argument} has dtype {dtype}; it must be numeric: bool, integer or real{hint}"
+        )
+
+
+def check_array(array: NDArray[Any], argument: str, dimensions: int = 2) -> None:
+    """The core calls this too, for an array that it cannot read."""
+    check_numeric(array.dtype, argument)
+    check_size(_square_size(array.shape, argument, dimensions), argument, dense=True)
 
 
 def unlabelled(array: NDArray[Any], argument: str) -> Square:
-    check_numeric(array.dtype, argument)
-    size = _square_size(array.shape, argument)
-    check_size(size, argument, dense=True)
-    return Square(array, Nodes(range(size)), array.dtype)
+    check_array(array, argument)
+    return Square(array, Nodes(range(len(array))), array.dtype)
 
 
 def _from_sparse(source: Any, argument: str) -> Square:

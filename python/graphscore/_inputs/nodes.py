@@ -26,7 +26,7 @@ class Listing(NamedTuple):
     labels: Labels
     first: NDArray[Any]
     second: NDArray[Any]
-    # Whether its weights are all 0 or 1.
+    # Whether its weights are all 0, 1 or -1.
     is_binary: bool
     # The nodes that are listed first, if each of them is listed with every other node.
     sources: NDArray[np.intp] | None
@@ -43,19 +43,27 @@ class Listing(NamedTuple):
         return cls(labels, first, second, is_binary, sources if is_whole else None)
 
 
+class Sense(NamedTuple):
+    """The column of a table that became the scores, and whether low ones are the strong ones."""
+
+    title: str
+    is_low: bool
+
+
 class Declared(NamedTuple):
     """What an input says beyond its edges, by the labels of its nodes."""
 
     latent: tuple[Hashable, ...] = ()
     selection: tuple[Hashable, ...] = ()
     listing: Listing | None = None
+    sense: Sense | None = None
 
     def relabelled(self, names: Mapping[Hashable, Hashable]) -> "Declared":
         latent, selection = (tuple(map(names.__getitem__, own)) for own in self[:2])
         listing = self.listing
         if listing:
             listing = listing._replace(labels=tuple(map(names.__getitem__, listing.labels)))
-        return Declared(latent, selection, listing)
+        return Declared(latent, selection, listing, self.sense)
 
     def transposed(self) -> "Declared":
         own = self.listing
@@ -156,8 +164,8 @@ def rename(own: Nodes, wanted: Iterable[Hashable], argument: str) -> tuple[Nodes
     if own.unlabelled:
         return nodes, match(positions, own, ("nodes", argument)).second
     found = _match_labels(nodes, own._replace(partial=True))
-    if found is None and not own.partial:
-        found = _match_labels(positions, numbered(own))
+    if found is None:
+        found = _match_labels(positions, _as_positions(own, nodes.labels))
     if found is None:
         raise _difference(nodes, own, ("nodes", argument))
     if any(own.declared):
@@ -165,6 +173,16 @@ def rename(own: Nodes, wanted: Iterable[Hashable], argument: str) -> tuple[Nodes
         names = {label: nodes.labels[at] for label, at in zip(own.labels, places, strict=True)}
         nodes = nodes._replace(declared=own.declared.relabelled(names))
     return nodes, found.second
+
+
+def _as_positions(own: Nodes, wanted: Labels) -> Nodes:
+    """Made-up names that are out of order, or only some of them, count if no other name is one."""
+    if {*own.labels}.isdisjoint(wanted):
+        for letter, start in ("X", 1), ("x", 0):
+            made_up = [f"{letter}{start + at}" for at in range(len(wanted))]
+            if (places := locate(own.labels, made_up)).min(initial=0) >= 0:
+                return Nodes(tuple(places.tolist()), own.partial)
+    return numbered(own)
 
 
 def numbered(nodes: Nodes) -> Nodes:
@@ -276,20 +294,17 @@ def some(labels: Labels) -> str:
 
 def _difference(first: Nodes, second: Nodes, names: tuple[str, str]) -> Exception:
     texts, sides = _spellings(first, second), (first, second)
-    parts = []
+    parts, lacking = [], first
     for own, other in (0, 1), (1, 0):
         only = np.flatnonzero(locate(texts[own], texts[other]) < 0).tolist()
         if only and not sides[other].partial:
+            lacking = sides[other]
             parts.append(f"only {names[own]} has {some([sides[own].labels[at] for at in only])}")
     advice = []
-    if len(parts) == 1 and not (first.partial or second.partial or "nodes" in names):
-        # An unlabelled matrix cannot grow, as nothing says which nodes it lacks.
-        smaller = min(sides, key=lambda side: len(side.labels))
-        advice = (
-            []
-            if smaller.unlabelled
-            else [Advice("nodes", ..., "with all of them, if the rest are isolated")]
-        )
+    # An unlabelled matrix cannot grow, as nothing says which nodes it lacks.
+    may_grow = not (first.partial or second.partial) or numbered(lacking) is lacking
+    if len(parts) == 1 and "nodes" not in names and may_grow and not lacking.unlabelled:
+        advice = [Advice("nodes", ..., "with all of them, if the rest are isolated")]
     made_up = [name for name, side in zip(names, sides, strict=True) if numbered(side) is not side]
     if not advice and "nodes" not in names and made_up:
         meaning = (

@@ -41,7 +41,29 @@ def matched(
             raise
         hint = ". If the learner did not see some, score it against Graph(truth).to_pag(latent=...)"
         raise amended(error, remark=hint) from None
+    if declared and truth.nodes.partial != estimate.nodes.partial:
+        _check_numbering(
+            *((truth, estimate, names) if truth.nodes.partial else (estimate, truth, names[::-1]))
+        )
     return truth.moved(first, len(labels)), estimate.moved(second, len(labels)), labels
+
+
+def _check_numbering(listed: Labelled, whole: Labelled, names: tuple[str, str]) -> None:
+    """R and MATLAB count from 1. That shows for certain only if the last node has an edge."""
+    size, labels = whole.native.size, listed.nodes.labels
+    if not (listed.nodes.textual and whole.nodes.unlabelled and labels) or "0" in labels:
+        return
+    places, skeleton = np.array(labels).astype(np.uint32), whole.native.at(level="skeleton")
+    own, shifted = (
+        _core.shd(skeleton, listed.moved(places - start, size), level="skeleton", reversal_cost=1)
+        for start in (0, 1)
+    )
+    if shifted < own - 1:
+        raise refusal(
+            f"{names[0]} has no node 0, and fits {names[1]} better if it counts from 1",
+            Advice("nodes", range(1, size + 1), "if it does"),
+            Advice("nodes", range(size), "if it counts from 0"),
+        )
 
 
 def _may_hide(truth: Labelled, estimate: Labelled) -> bool:

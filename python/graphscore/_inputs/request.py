@@ -14,6 +14,8 @@ class Request(NamedTuple):
     format: str | None = None
     columns: Columns | None = None
     direction: Direction | None = None
+    # Whether each edge has a lag, whose column is then the third of `columns`.
+    has_lags: bool = False
 
 
 def checked(
@@ -22,14 +24,19 @@ def checked(
     formats: Collection[str],
     columns: Any,
     direction: Direction | None,
+    has_lags: bool = False,
 ) -> Request:
     if format is not None:
         choose("format", format, formats)
     if direction is not None:
         choose("direction", direction, _core.OPTIONS["direction"])
     if columns is not None:
-        if isinstance(columns, str | set) or len(columns := tuple(columns)) not in (2, 3):
-            raise ValueError(f"columns is {columns!r}; it must be (from, to) or (from, to, weight)")
+        needed = "cause, effect, lag" if has_lags else "from, to"
+        if isinstance(columns, str | set) or len(columns := tuple(columns)) - has_lags not in (
+            2,
+            3,
+        ):
+            raise ValueError(f"columns is {columns!r}; it must be ({needed}) or ({needed}, weight)")
         if format not in (None, "edges", "xlsx"):
             raise ValueError(f"columns applies to tables of edges, not to the format {format!r}")
-    return Request(purpose, format or ("edges" if columns else None), columns, direction)
+    return Request(purpose, format or ("edges" if columns else None), columns, direction, has_lags)

@@ -8,7 +8,7 @@ from itertools import product
 from typing import NamedTuple
 
 from .. import _core
-from .edges import MARKS
+from .edges import LAGGED_MARKS, MARKS
 
 # From, and to.
 _ENDS = {
@@ -38,14 +38,15 @@ USUAL_HEADERS = (("from", "to"), ("source", "target"))
 _MADE_UP = (
     r"(|v|x|f|node|endnodes|gene|var|variable|vertex|protein|name|id|column|feature)([012ab])"
 )
-_LETTERS = ("ij", "uv", "xy", "st")
+_LETTERS = ("ij", "uv", "vw", "xy", "st")
 _ROLES = {
     "weight": "(edge)?(weight|score|strength|value|importance|confidence|prob(ability)?"
     "|coef(ficient)?)s?",
     "index": "|index|id|edgeid|unnamed0",
-    "lag": "(time)?(lag|delay)|tau",
+    "lag": "(time)?(lag|delay)s?(ofi)?|tau",
     "p": "p|[pq]val(ue)?|padj|fdr",
-    "direction": "direction",
+    "direction": "direction|orientation|infort|ortinferred|endpoint[12]",
+    "rank": "rank",
     "directed": "(is)?(directed|oriented)",
     "undirected": "(is)?undirected",
 }
@@ -61,9 +62,14 @@ MARK_WORDS = MARKS | {
     }.items()
     for word in spellings.split()
 }
+LAGGED_WORDS = LAGGED_MARKS | MARK_WORDS
+# tigramite's, with those that are no results.
+_ANY_MARK = re.compile(r"[-<ox+][-?!lr][->ox+]")
 TRUTHS = dict.fromkeys(
-    ["true", "t", "yes", "y", "present", "edge", "1", "1.0"], True
-) | dict.fromkeys(["false", "f", "no", "n", "absent", "no edge", "0", "0.0"], False)
+    ["true", "t", "yes", "y", "present", "edge", "1", "1.0", "wahr", "vrai"], True
+) | dict.fromkeys(
+    ["false", "f", "no", "n", "absent", "no edge", "0", "0.0", "falsch", "faux"], False
+)
 # Other words that may say how an edge points.
 WAYS = {
     "forward",
@@ -117,8 +123,12 @@ def find_ends(titles: Sequence[Hashable]) -> list[Ends]:
         rest = [
             _plain(title).replace(word, "") for title, (_, word) in zip(titles, words, strict=True)
         ]
+        # source_id goes with target_id, and not with target_name.
+        paired = {(words[a][1], words[b][1]) for a, b in found if rest[a] == rest[b]}
         return [
-            Ends(a, b, False) for a, b in [(a, b) for a, b in found if rest[a] == rest[b]] or found
+            Ends(a, b, False)
+            for a, b in found
+            if rest[a] == rest[b] or (words[a][1], words[b][1]) not in paired
         ]
     series: dict[str, dict[str, int]] = {}
     for at, title in enumerate(titles):
@@ -147,6 +157,10 @@ def is_number(text: str) -> bool:
     return number(text) is not None
 
 
+def _is_mark(text: str) -> bool:
+    return text in MARK_WORDS or (not text.isalpha() and _ANY_MARK.fullmatch(text) is not None)
+
+
 def kind_of(values: Sequence[str]) -> str:
     """What most of them are: "integers", "numbers", "marks", "truths" or "text"."""
     present = [text for value in values if (text := value.lower()) not in MISSING]
@@ -157,6 +171,6 @@ def kind_of(values: Sequence[str]) -> str:
     ]
     if found and 2 * len(found) >= len(present):
         return "integers" if all(value.is_integer() for value in found) else "numbers"
-    if present and 2 * sum(text in MARK_WORDS for text in present) >= len(present):
+    if present and 2 * sum(map(_is_mark, present)) >= len(present):
         return "marks"
     return "truths" if present and all(text in TRUTHS for text in present) else "text"

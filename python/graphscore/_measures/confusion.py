@@ -128,6 +128,12 @@ class Confusion(_Counts):
         )
 
 
+def count_rows(counts: dict[str, _Counts]) -> list[tuple[Any, ...]]:
+    """A header, and a row to print for each."""
+    shown = ("tp", "fp", "fn", "precision", "recall", "f1", "mcc")
+    return [("", *shown), *((name, *map(own.to_dict().get, shown)) for name, own in counts.items())]
+
+
 def _hypergeometric_tail(hits: int, pairs: int, true: int, guessed: int) -> float:
     """P(at least `hits`), by ratios of neighbouring terms: large factorials lose digits."""
     lowest, highest = max(0, true + guessed - pairs), min(true, guessed)

@@ -13,7 +13,7 @@ from .._inputs import exact
 from .._inputs.candidates import Layer, ranking_layer
 from .._inputs.nodes import Labels
 from .._inputs.options import flag
-from .._typing import CandidateName, GraphLike, MatrixLike, NodeList
+from .._typing import CandidateName, GraphLike, LinkGroup, MatrixLike, NodeList
 from .results import Result, build, family
 
 MEASURES = family("ranking")
@@ -122,10 +122,10 @@ def compare_ranking(
     truth: GraphLike,
     scores: MatrixLike,
     *,
-    candidates: CandidateName | GraphLike | None = None,
+    candidates: CandidateName | LinkGroup | GraphLike | None = None,
     signed: bool | None = None,
     directed: bool | None = None,
-    higher_is_edge: bool = True,
+    higher_is_edge: bool | None = None,
     nodes: NodeList = None,
 ) -> RankingScores:
     """Ranks the candidate pairs by their `scores`, against the true graph.
@@ -138,27 +138,35 @@ def compare_ranking(
         scores may be logits: that is an error.
     directed: True ranks ordered pairs, where an undirected true edge is both. False ranks unordered
         pairs, by their stronger cell. The default is False if every true edge is undirected.
-    higher_is_edge: False for p-values.
+    higher_is_edge: False for p-values. It is True by default, unless a header says otherwise.
     nodes: the names of the rows of unlabelled matrices.
 
     Ties are one step. A score that is not stored, not listed or in a triangle of zeros is weakest.
+    For a `LaggedGraph`, scores are [cause, effect, lag]; `candidates` may be "lagged", "auto" or
+    "contemporaneous"; and `directed` applies to lag 0.
 
     >>> compare_ranking([[0, 1], [0, 0]], [[0, -0.9], [0.2, 0]]).auroc
     1.0
     """
     directed = None if directed is None else flag("directed", directed)
+    higher = None if higher_is_edge is None else flag("higher_is_edge", higher_is_edge)
     sizes = None
+    if hasattr(truth, "__graphscore_lagged__") or getattr(scores, "ndim", 2) == 3:
+        from .._inputs.lagged.layers import ranking_layers
+
+        layers, names = ranking_layers(truth, scores, candidates, directed, higher, nodes)
+        return _ranked(layers, names, signed, higher is not False)
     if hasattr(type(scores), "tocoo"):
         has_diagonal = isinstance(candidates, str) and candidates == "cells"
         scores, sizes = exact.sparse_scores(scores, has_diagonal)
-    layer, labels = ranking_layer(truth, scores, candidates, directed, nodes)
+    layer, labels = ranking_layer(truth, scores, candidates, directed, higher, nodes)
     if isinstance(layer.scores, np.ndarray) and layer.scores.dtype.kind != "f":
         cells, sizes = exact.as_ranks(layer.scores)
         layer = layer._replace(scores=cells)
-    return ranked([layer], labels, signed, higher_is_edge, sizes)
+    return _ranked([layer], labels, signed, higher is not False, sizes)
 
 
-def ranked(
+def _ranked(
     layers: list[Layer],
     labels: Labels | None,
     signed: bool | None,
@@ -169,7 +177,7 @@ def ranked(
     found = _core.compare_ranking(
         layers,
         signed=None if signed is None else flag("signed", signed),
-        higher_is_edge=flag("higher_is_edge", higher_is_edge),
+        higher_is_edge=higher_is_edge,
         labels=labels,
     )
     if sizes is not None:

@@ -8,7 +8,7 @@ from .. import _core
 from .._display.grid import Grid
 from .._inputs import graph_pair
 from .._typing import GraphLike, Level, NodeList
-from .confusion import Confusion, Matches
+from .confusion import Confusion, Matches, count_rows
 from .results import Result, build, family
 
 MEASURES = family("structure")
@@ -31,7 +31,6 @@ GraphMeasure: TypeAlias = Literal[
 ]
 _COUNTED = [name for name, measure in MEASURES.items() if measure.rate_columns]
 _OF_ENDS = ("arrowheads", "arcs", "orientation", "tails")
-_SHOWN = ("tp", "fp", "fn", "precision", "recall", "f1", "mcc")
 
 
 @dataclass(frozen=True, repr=False)
@@ -72,11 +71,10 @@ class GraphScores(Result):
             f"{self.missing} missing, {self.extra} extra, {self.reversed} reversed, "
             f"{self.other_marks} with other marks"
         )
-        counts = {name: getattr(self, name).to_dict() for name in _COUNTED}
+        counts = {name: getattr(self, name) for name in _COUNTED}
         if not (self.self_loops.tp or self.self_loops.fp or self.self_loops.fn):
             del counts["self_loops"]
-        rows = [(name, *map(values.get, _SHOWN)) for name, values in counts.items()]
-        return Grid(title, [("", *_SHOWN), *rows])
+        return Grid(title, count_rows(counts))
 
 
 def compare_graphs(

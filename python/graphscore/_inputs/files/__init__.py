@@ -1,16 +1,19 @@
 """Reading graphs and matrices from the files that the field uses."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeAlias, get_args
+from typing import Any, TypeAlias, cast, get_args
 
 from ..._errors import amended, detail_of
-from ..._typing import Coding, Columns, Direction, Format, Mutual, NodeList, Separator
+from ..._typing import Axis, Coding, Columns, Direction, Format, Mutual, NodeList, Separator
 from ..door import to_matrix
-from ..edge_list import EdgeList
+from ..edge_list import EdgeList, check_no_threshold
 from ..graph import Graph, graph_from
 from ..holders import Matrix
+from ..lagged import sources
+from ..lagged.graph import LaggedGraph
+from ..lagged.series import Links
 from ..matrices import Square
 from ..options import choose, flag
 from ..request import Request, checked
@@ -114,3 +117,43 @@ def read_matrix(
             encoding,
         )
         return Matrix(to_matrix(found, "the file", nodes), direction=direction)
+
+
+def read_lagged(
+    path: Path,
+    nodes: NodeList = None,
+    *,
+    columns: Columns | None = None,
+    axes: Sequence[Axis] | None = None,
+    first_lag: int = 0,
+    threshold: float | None = None,
+    header: bool | None = None,
+    separator: Separator | None = None,
+    encoding: str = "utf-8-sig",
+) -> LaggedGraph:
+    """Reads the graph of a time series: a table of links, or an array in a .npy file.
+
+    columns: of a table: the cause, the effect, the lag and optionally the weight.
+    axes, first_lag: of an array of numbers, as in `LaggedGraph.from_adjacency`.
+    """
+    with _naming(path):
+        format = opening.format_by_name(os.fspath(path))
+        if format == "npy":
+            from .owned_formats import read_array
+
+            with opening.open_bytes(os.fspath(path)) as file:
+                array = read_array(file)
+            if axes is None and array.dtype.kind not in "biuf":
+                check_no_threshold(threshold, "the file")
+            found: Any = (
+                sources.content(array, "the file")
+                if axes is None
+                else sources.of_array(array, axes, first_lag, "the file")
+            )
+        elif format not in (None, "xlsx") or axes is not None or first_lag:
+            raise ValueError("it must be a table of links or, with axes, an array in a .npy file")
+        else:
+            purpose = "edges" if threshold is None else "cut"
+            request = checked(purpose, "edges", FORMATS, columns, None, True)
+            found = Links(cast(EdgeList, _load(path, request, header, separator, encoding)))
+        return LaggedGraph(found.to_series("the file", nodes, threshold))

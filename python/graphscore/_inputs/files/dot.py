@@ -20,6 +20,8 @@ Edge = tuple[str, str, dict[str, str]]
 def read(text: str, request: Request) -> EdgeList:
     import pydot
 
+    # pydot fails on igraph's attribute `name`, unless it is quoted.
+    text = re.sub(r"(?m)^([ \t]+)name=", r'\1"name"=', text)
     # pydot prints what is wrong, rather than raising it.
     with contextlib.redirect_stdout(io.StringIO()) as printed:
         graphs = pydot.graph_from_dot_data(text)
@@ -71,7 +73,7 @@ def _walk(
         for part in same
     ]
     for part in sorted(parts, key=lambda part: part["sequence"]):
-        own = {name: _text(value) for name, value in part["attributes"].items()}
+        own = {_text(name): _text(value) for name, value in part["attributes"].items()}
         if part["type"] == "node" and part["name"].lower() in _STATEMENTS:
             defaults = defaults | own if part["name"].lower() == "edge" else defaults
         elif part["type"] == "node":

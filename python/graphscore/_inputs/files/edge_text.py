@@ -31,10 +31,13 @@ class _Text:
     def place(self, row: int) -> str:
         return f"line {self._lines[row]}"
 
-    def fetch(self, ends: tuple[int, int], numbers: list[int], words: list[int]) -> Body:
+    def fetch(
+        self, ends: tuple[int, int], numbers: list[int], words: list[int], has_gaps: bool
+    ) -> Body:
+        numeric = "cell" if has_gaps else "number"
         kinds = {
             at: kind
-            for kind, own in {"name": ends, "number": numbers, "word": words}.items()
+            for kind, own in {"name": ends, numeric: numbers, "word": words}.items()
             for at in own
         }
         layout = [kinds.get(at, "ignored") for at in range(self._sample.width)]

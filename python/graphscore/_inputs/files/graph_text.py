@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from ..._errors import Advice, refusal
 from .. import attributes, words
 from ..edge_list import EdgeList, numbering
 from ..edges import BARE, MARKS
@@ -151,12 +152,22 @@ def _listed(ends: list[str], alone: list[str], marks: Any = BARE, weights: Any =
     return EdgeList.of_names(labels, pairs[::2], pairs[1::2], marks, weights, textual=True)
 
 
+def _is_sif_header(source: str, kind: str, target: str) -> bool:
+    ends = words.find_ends([source, target])
+    is_title = re.fullmatch(r"(?i)(interaction|relation|edge)?[ _.]?(type)?|sign", kind)
+    return bool(is_title and (ends or "participant" in source.lower()))
+
+
 def read_sif(text: str, request: Request) -> EdgeList:
     """Cytoscape's: a node, a kind of link, then its targets. Any tab makes tabs the separator."""
     separator = "\t" if "\t" in text else None
-    ends, alone, marks = [], [], []
+    ends, alone, marks = [], list[str](), []
     for number, line in _lines(text):
         source, *rest = [field.strip() for field in line.split(separator) if field.strip()]
+        if not alone and len(rest) > 1 and _is_sif_header(source, *rest[:2]):
+            if len(rest) > 2:
+                raise refusal("it has a header and further columns", Advice("format", "edges"))
+            continue
         if len(rest) == 1:
             raise ValueError(f"line {number}: expected a node, a kind of link and its targets")
         alone.append(source)

@@ -94,7 +94,8 @@ def is_header(sample: Sample, top: int, nodes: Container[str] | None = None) -> 
         and (kind != "truths" or at > 1)
         and not (_is_value(field, kind) or field.lower() in words.MISSING)
     ]
-    if fields[0] == "" or any(words.role(fields[at]) for at in unlike if at > 1):
+    # pandas's, after stack().
+    if fields[0] in ("", "level_0") or any(words.role(fields[at]) for at in unlike if at > 1):
         return True
     known = next(iter(words.find_ends(fields)), None)
     ends = [fields[at] for at in known[:2]] if known else fields[:2]
@@ -118,7 +119,7 @@ def is_header(sample: Sample, top: int, nodes: Container[str] | None = None) -> 
 
 def _is_value(field: str, kind_below: str) -> bool:
     if kind_below in ("marks", "truths"):
-        return kind_of([field]) == kind_below and len(field) > 1
+        return kind_of([field]) == kind_below and (len(field) > 1 or not field.isalpha())
     return kind_of([field]) in ("integers", "numbers") or field in ("+", "-")
 
 
@@ -127,6 +128,7 @@ def check_titles(sample: Sample, start: int, nodes: Container[object]) -> None:
     for row in sample.rows[:start]:
         parts = " ".join(row.fields).split()
         is_prose = len(parts) > 1 and not all(map(is_number, parts))
+        is_prose &= not any(part in words.MARK_WORDS and ">" in part for part in parts)
         # A row of an adjacency list is no title, though its first node may not recur.
         lists_nodes = len(row.fields) > 1 and all(field in nodes for field in row.fields[1:])
         if not row.is_comment and (not is_prose or row.fields[0] in nodes or lists_nodes):

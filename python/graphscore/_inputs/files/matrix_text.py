@@ -11,7 +11,7 @@ from ..edge_list import EdgeList
 from ..matrices import Square, check_size
 from ..nodes import Nodes, distinct_labels, tidied
 from ..request import Request
-from ..words import is_number, kind_of, number
+from ..words import HEADS, end_word, is_number, kind_of, number
 from .sample import Sample, check_commas
 
 
@@ -81,6 +81,13 @@ def read(sample: Sample, request: Request, header: bool | None) -> Square | Edge
         if layout.header and layout.has_names
         else []
     )
+    is_open = len(axes) == 1 and end_word(axes[0]) in HEADS and request.direction is None
+    if is_open and isinstance(found, Square) and (found.dense() != found.dense().T).any():
+        raise refusal(
+            f"the corner {axes[0]!r} may be the title of the rows or of the columns",
+            Advice("direction", "column_to_row", "if it is the rows'"),
+            Advice("direction", "row_to_column", "if it is the columns'"),
+        )
     return along_axes(found, axes, request) if len(axes) == 2 else found
 
 
@@ -111,11 +118,14 @@ def _read(sample: Sample, layout: Layout, request: Request) -> Square | EdgeList
         raise ValueError(f"{where} {height} rows of {width} numbers; a matrix must be square")
 
     values = numbers.reshape(height, width)
-    if body["has_gaps"]:
-        _fill_gaps(values, sample, layout, request)
-    check_commas(body, request)
     rows = _labels([body["names"][at] for at in body["indices"].tolist()], "the first column")
     titles = layout.header[layout.has_names :] if layout.header else []
+    if body["has_gaps"]:
+        is_oblong = len(titles) == width != height and request.purpose == "scores"
+        gaps = np.argwhere(np.isnan(values))[: height + 1] if is_oblong else ()
+        if not (is_oblong and all(rows[down] == titles[across] for down, across in gaps)):
+            _fill_gaps(values, sample, layout, request)
+    check_commas(body, request)
     # np.savetxt's header, with comments="#".
     if titles and [title for title in titles if title[:1] == "#"] == titles[:1] and not rows:
         titles[0] = titles[0][1:]

@@ -20,6 +20,10 @@ from .opening import check_archive
 
 
 def _npy(file: BinaryIO, request: Request, length: int | None = None) -> Square:
+    return matrices.read(read_array(file, length), "the matrix")
+
+
+def read_array(file: BinaryIO, length: int | None = None) -> Any:
     start = file.tell()
     length = file.seek(0, io.SEEK_END) if length is None else length
     file.seek(start)
@@ -30,7 +34,7 @@ def _npy(file: BinaryIO, request: Request, length: int | None = None) -> Square:
     if math.prod(shape) * dtype.itemsize > length:
         raise ValueError(f"it declares the shape {shape}, more than it has room for")
     file.seek(start)
-    return matrices.read(np.lib.format.read_array(file, allow_pickle=False), "the matrix")
+    return np.lib.format.read_array(file, allow_pickle=False)
 
 
 def _npz(file: BinaryIO, request: Request) -> Square:

@@ -50,6 +50,10 @@ def _as_delimited(text: str, separator: str | None) -> tuple[str, str | None]:
         return re.sub(r"\[(\d+),\]", r"\1", re.sub(r"\[,(\d+)\]", r"V\1", text)), separator
     if separator or not any(sign in opening for sign in (">", "<-", "--", "→")):
         return text, separator
+    if re.search(r"(?m)^1\. +\S+ [-<o]-[->o] ", opening):
+        # Tetrad numbers its edges.
+        text = re.sub(r"(?m)^\d+\. +(?=\S+ [-<o]-[->o] )", "", text)
+        opening = text[:4096]
     lines = [line for line in opening.split("\n")[:SAMPLE_ROWS] if line.strip() and line[0] != "#"]
     edges = [found for line in lines if (found := re.fullmatch(_TYPED, line))]
     # With spaces around the arrows and nothing after the names, it is a table already.

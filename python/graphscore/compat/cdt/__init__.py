@@ -1,5 +1,7 @@
 """Stands for the package `cdt`, of which it has `metrics`. Those functions are here as well."""
 
+from types import SimpleNamespace
+
 from . import metrics
 from .metrics import (
     SHD,
@@ -11,7 +13,11 @@ from .metrics import (
     retrieve_adjacency_matrix,
 )
 
+# Scripts set the path of R here. Nothing reads it.
+SETTINGS = SimpleNamespace()
+
 __all__ = [
+    "SETTINGS",
     "SHD",
     "SHD_CPDAG",
     "SID",

@@ -204,6 +204,10 @@ def _weights(source: Any, argument: str) -> Square:
         return as_matrix(source, argument)
     import networkx
 
-    weights = np.array([weight for *_, weight in source.edges(data="weight", default=1)])
+    listed = [weight for *_, weight in source.edges(data="weight", default=1)]
+    if None in listed:
+        # pgmpy's way to say that there is none.
+        return as_matrix(source, argument)
+    weights = np.array(listed)
     dtype = np.int64 if weights.dtype.kind == "i" else np.float64
     return Square(networkx.to_numpy_array(source, dtype=dtype), Nodes(tuple(source)))
