@@ -13,10 +13,11 @@ from graphscore.compat import cdt, gadjid, notears
 
 from tests import families, peers
 
+from . import experts
 from .causal import ROWS, distances
-from .experiments import ranking_case
 from .harness import Case, Peer, same
 from .precision import precision_case
+from .rankings import ranking_case
 from .structure import gadjid_shd, same_values
 
 
@@ -48,12 +49,15 @@ def _input_types(truth: Any, estimate: Any) -> Iterator[Case]:
             conversions.get(form, partial(np.asarray, dtype=np.int8)),
         )
         rival = Peer("gadjid", lambda pair=pair, convert=convert: gadjid_shd(*map(convert, pair)))
-        yield Case("shd", f"{name}, {form}", partial(gs.shd, *pair), [rival])
+        rivals = [rival] + [Peer("NumPy", partial(experts.shd, *pair))] * isinstance(
+            pair[0], np.ndarray
+        )
+        yield Case("shd", f"{name}, {form}", partial(gs.shd, *pair), rivals)
 
 
 def _functions(rng: np.random.Generator, truth: Any, estimate: Any) -> Iterator[Case]:
     name, theirs = f"scale-free, d = {len(truth)}", peers.load("gadjid")
-    graph, digraph = gs.Graph(truth), nx.DiGraph(truth)
+    graph, digraph, sparse = gs.Graph(truth), nx.DiGraph(truth), sp.csr_array(truth, dtype=int)
     yield Case(
         "gadjid.shd",
         name,
@@ -64,7 +68,7 @@ def _functions(rng: np.random.Generator, truth: Any, estimate: Any) -> Iterator[
         "compare_graphs",
         name,
         lambda: gs.compare_graphs(truth, estimate).shd,
-        [Peer("gadjid's shd", partial(gadjid_shd, truth, estimate))],
+        [Peer("gadjid", partial(gadjid_shd, truth, estimate))],
     )
     yield Case(
         "sid",
@@ -76,7 +80,10 @@ def _functions(rng: np.random.Generator, truth: Any, estimate: Any) -> Iterator[
         "notears.is_dag",
         name,
         partial(notears.is_dag, truth),
-        [Peer("dagma", partial(peers.load("dagma.utils").is_dag, truth))],
+        [
+            Peer("SciPy", partial(experts.is_dag, truth)),
+            Peer("dagma", partial(peers.load("dagma.utils").is_dag, truth)),
+        ],
     )
     yield Case(
         "is_dag",
@@ -90,11 +97,17 @@ def _functions(rng: np.random.Generator, truth: Any, estimate: Any) -> Iterator[
         graph.moral,
         [
             Peer(
+                "SciPy",
+                partial(experts.moral, sparse),
+                2,
+                lambda ours, theirs: same(gs.shd(ours, theirs, level="skeleton"), 0),
+            ),
+            Peer(
                 "networkx",
                 partial(nx.moral_graph, digraph),
                 2,
                 lambda ours, theirs: same(gs.shd(ours, theirs), 0),
-            )
+            ),
         ],
     )
     edges = list(digraph.edges)
@@ -116,9 +129,16 @@ def _functions(rng: np.random.Generator, truth: Any, estimate: Any) -> Iterator[
         lambda: len(set(nx.dag.v_structures(digraph)) & set(nx.dag.v_structures(digraph))),
     )
     yield Case(
-        "compare_v_structures", name, lambda: gs.compare_v_structures(graph, graph).tp, [colliders]
+        "compare_v_structures",
+        name,
+        lambda: gs.compare_v_structures(graph, graph).tp,
+        [Peer("SciPy", partial(experts.v_structures, sparse, sparse)), colliders],
     )
-    yield Case("edge_diff", name, partial(gs.edge_diff, truth, estimate))
+    rival = Peer("NumPy", partial(experts.edge_diff, truth, estimate))
+    yield Case("edge_diff", name, lambda: len(gs.edge_diff(truth, estimate)), [rival])
+    order = rng.permutation(len(truth))
+    rival = Peer("NumPy", partial(experts.backward_arcs, truth, order))
+    yield Case("order_divergence", name, partial(gs.order_divergence, truth, order), [rival])
     yield Case("cdt.SHD_CPDAG", name, partial(cdt.SHD_CPDAG, truth, estimate))
     yield Case("cdt.SID_CPDAG", name, partial(cdt.SID_CPDAG, truth, cdt.get_CPDAG(estimate)))
     counts = gs.compare_graphs(truth, families.dag(rng, len(truth), len(edges))).adjacency
@@ -135,7 +155,7 @@ def _functions(rng: np.random.Generator, truth: Any, estimate: Any) -> Iterator[
         [Peer("SciPy", partial(scipy.stats.hypergeom.sf, *law))],
     )
     scores = rng.exponential(1 + 3.0 * truth) * (rng.random(truth.shape) < 0.1 + truth)
-    yield ranking_case(f"{name}, 90% zeros", truth, scores, 2)
+    yield ranking_case(f"{name}, 90% zeros", truth, scores)
     rival = Peer("cdt", lambda: peers.cdt().precision_recall(truth, scores)[0])
     yield Case(
         "cdt.precision_recall", name, lambda: cdt.precision_recall(truth, scores)[0], [rival]

@@ -100,7 +100,7 @@ def precision_case(
         if numpy_target
         else []
     )
-    rivals.append(Peer("expert SciPy", partial(expert_scipy, *pair), scipy_target, check))
+    rivals.append(Peer("SciPy", partial(expert_scipy, *pair), scipy_target, check))
     return Case("performance", name, lambda: performance(pair[1], pair[0]).value, rivals)
 
 

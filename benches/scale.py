@@ -65,7 +65,7 @@ def _both(name: str, pair: Any, kl_target: float, all_target: float) -> Iterator
 def cases(rng: np.random.Generator) -> Iterator[Case]:
     for size in 1000, 2000:
         pair = families.precision_pair(rng, "dense", size)
-        peer = Peer("Cholesky and dpotri", partial(cholesky_and_dpotri, *pair), 1.5)
+        peer = Peer("SciPy", partial(cholesky_and_dpotri, *pair), 1.5)
         yield Case("kl", f"dense, d = {size}", partial(_kl, *pair), [peer])
     for side in 173, 316, 1000:
         yield from _both(f"grid, d = {side**2:,}", _on_pattern(rng, _lattice(side, side)), 1, 0.25)

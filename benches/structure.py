@@ -13,6 +13,7 @@ from graphscore.compat import castle, cdt, notears
 
 from tests import families, peers
 
+from . import experts
 from .harness import Case, Peer, same
 
 
@@ -30,56 +31,81 @@ def drop_ins(rng: np.random.Generator) -> Iterator[Case]:
         for dtype in "float64", "int64":
             pair = [matrix.astype(dtype) for matrix in families.dag_pair(rng, size, 2 * size)]
             name = f"d = {size}, {dtype}"
-            rivals = [Peer("cdt", partial(peers.cdt().SHD, *pair), double_target)]
-            if size == 2000:
-                rivals.append(
-                    Peer(
-                        "count_nonzero(a != b)",
-                        lambda a=pair[0], b=pair[1]: np.count_nonzero(a != b),
-                        0.8,
-                    )
-                )
+            rivals = [
+                Peer("NumPy", partial(experts.cells_shd, *pair), 1),
+                Peer("cdt", partial(peers.cdt().SHD, *pair), double_target),
+            ]
             yield Case("cdt.SHD", name, partial(cdt.SHD, *pair), rivals)
-            rival = Peer("cdt", partial(peers.cdt().SHD, *pair, False), single_target)
-            yield Case("cdt.SHD, reversal 1", name, partial(cdt.SHD, *pair, False), [rival])
-            rival = Peer("dagma", partial(dagma.count_accuracy, *pair), 30, same_values)
-            yield Case("count_accuracy", name, partial(notears.count_accuracy, *pair), [rival])
+            rivals = [
+                Peer("NumPy", partial(experts.shd, *pair)),
+                Peer("cdt", partial(peers.cdt().SHD, *pair, False), single_target),
+            ]
+            yield Case("cdt.SHD, reversal 1", name, partial(cdt.SHD, *pair, False), rivals)
+            rivals = [
+                Peer("NumPy", partial(experts.accuracy, *pair), 2, same_values),
+                Peer("dagma", partial(dagma.count_accuracy, *pair), 30, same_values),
+            ]
+            yield Case("count_accuracy", name, partial(notears.count_accuracy, *pair), rivals)
     truth, estimate = (matrix.astype(int) for matrix in families.dag_pair(rng, 200, 400))
     theirs = peers.load("castle.metrics").MetricsDAG
-    rival = Peer("gCastle", lambda: theirs(estimate, truth).metrics, 300, same_values)
-    yield Case("MetricsDAG", "d = 200", lambda: castle.MetricsDAG(estimate, truth).metrics, [rival])
+    rivals = [
+        Peer(
+            "NumPy",
+            partial(experts.accuracy, truth, estimate),
+            2,
+            lambda ours, theirs: same(ours["shd"], theirs["shd"]),
+        ),
+        Peer("gCastle", lambda: theirs(estimate, truth).metrics, 300, same_values),
+    ]
+    yield Case("MetricsDAG", "d = 200", lambda: castle.MetricsDAG(estimate, truth).metrics, rivals)
+
+
+def _confusions(truth: Any, estimate: Any) -> list[int]:
+    found = gs.compare_graphs(truth, estimate)
+    pairs, cells = found.adjacency, found.arcs
+    return [found.shd, pairs.tp, pairs.fp, pairs.fn, cells.tp, cells.fp, cells.fn]
 
 
 def native(rng: np.random.Generator) -> Iterator[Case]:
     for size in 20, 200, 2000:
         pair = families.dag_pair(rng, size, 2 * size)
-        yield Case(
-            "shd",
-            f"d = {size}, int8",
-            partial(gs.shd, *pair),
-            [Peer("gadjid", partial(gadjid_shd, *pair), 5)],
-        )
+        for dtype in "int8", "float64":
+            own, name = [matrix.astype(dtype) for matrix in pair], f"d = {size}, {dtype}"
+            rivals = [Peer("NumPy", partial(experts.shd, *own))]
+            rivals += [Peer("gadjid", partial(gadjid_shd, *own), 5)] * (dtype == "int8")
+            yield Case("shd", name, partial(gs.shd, *own), rivals)
+            rival = Peer("NumPy", partial(experts.confusions, *own))
+            yield Case("compare_graphs", name, partial(_confusions, *own), [rival])
     truth, estimate = pair
     for name, pair in {
         "int8": (truth, estimate),
         "float64": (truth.astype(float), estimate.astype(float)),
         "int8, CPDAG": (truth, families.cpdag(estimate)),
     }.items():
-        rival = Peer("our shd", partial(gs.shd, *pair), 1 / 1.5)
+        rival = Peer("ours, shd alone", partial(gs.shd, *pair), 1 / 1.5)
         yield Case(
             "compare_graphs",
             f"d = 2000, {name}",
             lambda pair=pair: gs.compare_graphs(*pair).shd,
             [rival],
         )
-    for size, edges in (200_000, 400_000), (1_000_000, 5_000_000):
+    for size, edges, target in (2000, 4000, 1.5), (200_000, 400_000, 2), (1_000_000, 5_000_000, 2):
         pair = [sp.csr_matrix(matrix) for matrix in families.sparse_dag_pair(rng, size, edges)]
         yield Case(
             "shd",
             f"sparse, d = {size:,}, {edges:,} edges",
             partial(gs.shd, *pair),
-            [Peer("gadjid", partial(gadjid_shd, *pair))],
+            [
+                Peer("SciPy", partial(experts.sparse_shd, *pair), target),
+                Peer("gadjid", partial(gadjid_shd, *pair)),
+            ],
         )
+    for name, pair in {
+        "unrelated": [sp.csr_array(families.sparse_dag(rng, 200_000, 400_000)) for _ in range(2)],
+        "COO": [*map(sp.coo_array, families.sparse_dag_pair(rng, 200_000, 400_000))],
+    }.items():
+        rival = Peer("SciPy", partial(experts.sparse_shd, *pair))
+        yield Case("shd", f"sparse, d = 200,000, {name}", partial(gs.shd, *pair), [rival])
 
     andes = families.network("andes")
     convert = partial(

@@ -11,8 +11,8 @@ pub enum Error {
     SizesDiffer(String, usize, String, usize),
     #[error("{what} is {found}, past the limit of {limit}")]
     PastLimit { what: String, found: usize, limit: usize, remedy: Option<Remedy> },
-    #[error("{what} needs {:.3} GB, more memory than is available", *bytes as f64 / 1e9)]
-    OutOfMemory { what: &'static str, bytes: usize, remedy: Option<Remedy> },
+    #[error("the work needs another {:.3} GB, more memory than is available", *bytes as f64 / 1e9)]
+    OutOfMemory { bytes: usize, remedy: Option<Remedy> },
     #[error("the spectral norm did not converge")]
     NoConvergence,
     #[error("line {line}: {problem}")]
@@ -32,10 +32,6 @@ pub enum Remedy {
 }
 
 impl Error {
-    pub fn out_of_memory(what: &'static str, bytes: usize) -> Self {
-        Self::OutOfMemory { what, bytes, remedy: None }
-    }
-
     /// Adds a way out to an error about size.
     pub fn advise(mut self, way_out: Remedy) -> Self {
         if let Self::OutOfMemory { remedy, .. } | Self::PastLimit { remedy, .. } = &mut self {
@@ -159,7 +155,8 @@ impl Fault {
                 format!("{argument} is not a valid sparse matrix: {problem}")
             }
             Self::ClashingEdges(a, b) => format!(
-                "{argument} joins {} and {} more than once, with different marks",
+                "{argument} joins {} and {} more than once, with different marks (for an arc and a \
+                 confounder on one pair, add the latent parent as a node)",
                 name(*a),
                 name(*b)
             ),

@@ -53,12 +53,14 @@ pub struct Measure<How = ()> {
     pub shape: Shape,
     pub how: How,
     pub better: Better,
+    /// Whether it counts the ends of edges, which come in pairs, so that no law of chance holds.
+    pub is_of_ends: bool,
 }
 
 impl<How> Measure<How> {
     /// A loss, unless it is told what is `better`.
     pub const fn new(name: &'static str, shape: Shape, how: How) -> Self {
-        Self { name, shape, how, better: Better::Lower }
+        Self { name, shape, how, better: Better::Lower, is_of_ends: false }
     }
 
     pub const fn better(mut self, better: Better) -> Self {
@@ -66,8 +68,13 @@ impl<How> Measure<How> {
         self
     }
 
+    pub const fn of_ends(mut self) -> Self {
+        self.is_of_ends = true;
+        self
+    }
+
     pub fn heading(&self) -> Measure {
-        Measure::new(self.name, self.shape, ())
+        Measure { is_of_ends: self.is_of_ends, ..Measure::new(self.name, self.shape, ()) }
     }
 
     pub fn width(&self) -> usize {
@@ -136,7 +143,7 @@ pub struct Rows {
 impl Rows {
     pub fn new(measures: Vec<Measure>, count: usize) -> Result<Self> {
         let width: usize = measures.iter().map(Measure::width).sum();
-        let cells = memory::zeros(count.saturating_mul(width), "a batch")?;
+        let cells = memory::zeros(count.saturating_mul(width))?;
         Ok(Self { measures, cells, notes: Vec::new(), failures: Vec::new() })
     }
 

@@ -3,7 +3,7 @@ import json
 import shutil
 import subprocess
 import sys
-from pathlib import Path
+import sysconfig
 
 import graphscore as gs
 import numpy as np
@@ -139,7 +139,7 @@ def test_bad_input_is_one_line_and_status_2(capsys, arguments, message):
     "command",
     [
         [sys.executable, "-m", "graphscore"],
-        [shutil.which("graphscore", path=Path(sys.executable).parent)],
+        [shutil.which("graphscore", path=sysconfig.get_path("scripts"))],
     ],
 )
 def test_both_ways_to_start_it(command):

@@ -15,12 +15,15 @@ _Matrix: TypeAlias = NDArray[Any] | Sparse
 _Graph: TypeAlias = _Matrix | Graph
 _Indices: TypeAlias = NDArray[np.uint32]
 _Reals: TypeAlias = NDArray[np.float64]
-# A value for each measure, a confusion being a dict of its counts; and "notes", if there are any.
+# A value for each measure, a confusion being its object; and "notes", if there are any.
 _Record: TypeAlias = dict[str, Any]
 
 class _Batch(TypedDict):
-    columns: dict[str, NDArray[Any]]
-    notes: list[tuple[int, str, str]]  # A row, a measure and the reason.
+    counts: NDArray[Any]  # A row for each column of whole numbers, in a narrow type.
+    reals: _Reals | list[Any]  # A row for each other column.
+    noted_rows: list[int]
+    noted_measures: list[str]
+    reasons: list[str]
     failures: list[tuple[int, Exception]]  # By row. Their cells mean nothing.
 
 VERSION: str
@@ -69,7 +72,12 @@ class Graph:
     def size(self) -> int: ...
     def kind(self) -> str: ...
     def is_dag(self) -> bool: ...
-    def loops(self) -> list[int]: ...
+    def loops(self) -> _Indices: ...
+    @property
+    def edge_bound(self) -> int:
+        """At least the edges, and at most twice that plus the loops."""
+    def skeleton(self) -> Graph: ...
+    def moral(self) -> Graph: ...
     def at(self, *, level: Level) -> Graph: ...
     def completed(self, *, argument: str, labels: _Labels) -> Graph:
         """The CPDAG of a DAG or of a CPDAG; anything else is an error."""
@@ -165,15 +173,16 @@ def refine_class(
     in the target numbered `targets[k]`, and `known` has each arc's tail and then its head."""
 
 def shd(
-    truth: _Graph, estimate: _Graph, /, *, level: Level, reversal_cost: int, labels: _Labels = None
+    truth: _Graph, estimate: _Graph, level: Level, reversal_cost: int, labels: _Labels, /
 ) -> int: ...
+def sparse_shd(truth: Sequence[Any], estimate: Sequence[Any], /) -> int | None:
+    """Each is `indptr`, `indices` and `data`. None if they need the checks of `Sparse`."""
+
 def compare_graphs(
-    truth: _Graph, estimate: _Graph, /, *, level: Level, labels: _Labels = None
+    truth: _Graph, estimate: _Graph, level: Level, labels: _Labels, /
 ) -> _Record: ...
 def v_structures(truth: _Graph, estimate: _Graph, /) -> _Record: ...
-def edge_diff(
-    truth: _Graph, estimate: _Graph, /, *, level: Level, labels: _Labels = None
-) -> _Indices:
+def edge_diff(truth: _Graph, estimate: _Graph, level: Level, labels: _Labels, /) -> _Indices:
     """Row after row, the `DIFF_COLUMNS` as indices."""
 
 def compare_lagged(truth: Lagged, estimate: Lagged, max_lag: int, /) -> _Record: ...

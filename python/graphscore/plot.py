@@ -22,6 +22,7 @@ from ._experiments.table import Table, area_under, path_through, paths_of
 from ._inputs import Labelled
 from ._inputs.lagged.unrolled import unrolled
 from ._inputs.nodes import Nodes
+from ._inputs.pairs import labelled_pair
 from ._measures.diff import edge_diff
 from ._measures.lagged import lagged_pair
 from ._measures.ranking import RankingScores
@@ -78,6 +79,21 @@ def _verdict_legend(ax: Axes, verdicts: Any, handles: Sequence[Any]) -> None:
     ax.legend(handles, labels, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=3, **_LEGEND)
 
 
+def _pair(
+    truth: Any, estimate: Any, level: Level, threshold: float | None, nodes: NodeList
+) -> tuple[Labelled, Labelled]:
+    """Both graphs, so that their sizes can be checked before any edge is listed."""
+    first, second, labels = labelled_pair(truth, estimate, nodes, threshold, level)
+    return Labelled(first, Nodes(labels)), Labelled(second, Nodes(labels))
+
+
+def _check_edges(count: int) -> None:
+    if count > _MAX_EDGES_DRAWN:
+        raise ValueError(
+            f"the edges are past the {_MAX_EDGES_DRAWN} that can be drawn; use diff_matrix"
+        )
+
+
 def diff_graph(
     truth: GraphLike,
     estimate: GraphLike,
@@ -92,12 +108,11 @@ def diff_graph(
 
     `positions` maps each node to its (x, y); by default the layout follows the truth.
     """
-    diff = edge_diff(truth, estimate, level=level, threshold=threshold, nodes=nodes)
+    pair = _pair(truth, estimate, level, threshold, nodes)
+    _check_edges(max(graph.native.edge_bound - graph.native.size for graph in pair) // 2)
+    diff = edge_diff(*pair, level=level)
     size, rows = len(diff.nodes), np.column_stack([*diff.indices.values()])
-    if len(rows) > _MAX_EDGES_DRAWN:
-        raise ValueError(
-            f"{len(rows)} edges are past the {_MAX_EDGES_DRAWN} that can be drawn; use diff_matrix"
-        )
+    _check_edges(len(rows))
     if positions is None:
         points = layout(size, rows[:, :2], np.where(rows[:, 2] > 0, 1.0, 4.0))
     elif absent := [node for node in diff.nodes if node not in positions]:
@@ -189,9 +204,9 @@ def diff_matrix(
     nodes: NodeList = None,
 ) -> Axes:
     """Colours the cells of the estimate's edges, and of the missing ones, from row to column."""
-    diff = edge_diff(truth, estimate, level=level, threshold=threshold, nodes=nodes)
-    size = len(diff.nodes)
-    _check_size(size)
+    pair = _pair(truth, estimate, level, threshold, nodes)
+    _check_size(size := pair[0].native.size)
+    diff = edge_diff(*pair, level=level)
     a, b, true_edge, estimated_edge, verdict = diff.indices.values()
     ax = _axes(ax, inches(size))
     _draw_cells(ax, diff.nodes, a, b, np.where(estimated_edge, estimated_edge, true_edge), verdict)
@@ -248,7 +263,7 @@ def diff_lagged(
         from matplotlib import pyplot
 
         figure = pyplot.figure(layout="constrained")
-    figure.set_size_inches(side * across, side * down + 0.6)
+    figure.set_size_inches(side * across, (side + 0.5) * down + 0.4)
     for lag in range(last + 1):
         ax, own = figure.add_subplot(down, across, lag + 1), lags[high] == lag
         # A lagged cause is the higher node, and its link fills one cell whatever its marks are.

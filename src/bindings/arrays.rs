@@ -5,6 +5,7 @@
 
 use super::call::{Labels, run};
 use super::options::Choice;
+use super::results::array_of;
 use crate::error::check_limit;
 use crate::matrix::{self, Dense, Layout, MAX_DENSE_NODES, Matrix};
 use crate::runtime::memory;
@@ -59,14 +60,11 @@ impl Sparse {
 
     /// Rows, columns and values, with duplicates summed.
     fn entries<'py>(&self, py: Python<'py>) -> PyResult<Entries<'py>> {
-        run(py, 0, None, || {
-            memory::require(24 * (self.0.count() + self.0.zeros.len()), "a copy of the matrix")
-        })?;
         let cells = self.0.stored_cells();
         Ok(Entries {
-            rows: PyArray1::from_iter(py, cells.clone().map(|cell| cell.0 as i64)),
-            columns: PyArray1::from_iter(py, cells.clone().map(|cell| cell.1 as i64)),
-            values: PyArray1::from_iter(py, cells.map(|cell| cell.2)),
+            rows: array_of(py, cells.clone().map(|cell| cell.0 as i64))?,
+            columns: array_of(py, cells.clone().map(|cell| cell.1 as i64))?,
+            values: array_of(py, cells.map(|cell| cell.2))?,
         })
     }
 }
@@ -128,14 +126,14 @@ impl<'py> Array<'py> {
         unsafe { self.view(offset, [shape[1]; 2], *strides) }
     }
 
-    /// The axes from the slowest to the fastest, and all the cells as one row, if they fill a
-    /// block of memory.
+    /// Its axes from the slowest to the fastest, and all the cells as one row, if it has at most
+    /// three and they fill a block of memory.
     pub fn flat(&self) -> Option<([usize; 3], Dense<'_>)> {
         let (shape, strides) = (self.array.shape(), self.array.strides());
-        let (mut axes, mut step) =
-            (<[_; 3]>::try_from(shape).ok().map(|_| [0, 1, 2])?, self.item_size);
-        axes.sort_by_key(|&axis| std::cmp::Reverse(strides[axis]));
-        for &axis in axes.iter().rev().filter(|&&axis| shape[axis] > 1) {
+        let (mut axes, mut step) = ([0, 1, 2], self.item_size);
+        let own = axes.get_mut(..shape.len())?;
+        own.sort_by_key(|&axis| std::cmp::Reverse(strides[axis]));
+        for &axis in own.iter().rev().filter(|&&axis| shape[axis] > 1) {
             if strides[axis] != step as isize && !self.array.is_empty() {
                 return None;
             }
@@ -220,7 +218,7 @@ pub fn cells_of_lists<'py>(
     }
     let mut cells = run(py, 0, None, || {
         check_limit(|| "the size of a dense matrix".into(), size, MAX_DENSE_NODES)?;
-        memory::zeros(size * size, "a copy of the lists")
+        memory::zeros(size * size)
     })?;
     // Most cells are one and the same zero.
     let (mut last, mut value) = (std::ptr::null_mut(), 0.0);

@@ -1,25 +1,25 @@
 //! Many graphs in one call, each truth prepared once and the estimates in parallel.
 
 use super::arrays::{Array, Held, Source};
-use super::call::run;
+use super::call::{run, to_python};
 use super::graph::{self, Signature, cost_at};
 use super::options::{self, Choice};
 use super::results::{Batch, hold_each};
-use super::structure::EVERY_MEASURE;
 use crate::causal::{self, Distance};
 use crate::error::{Error, Result, check_sizes};
 use crate::graph::{Cpdag, Graph, Kind, Level, Reading};
 use crate::matrix::Matrix;
 use crate::measure::{Measure, Note, Row, Rows};
+use crate::runtime::memory::Either;
 use crate::runtime::{interrupt::checkpoint, memory};
-use crate::structure::{self, PairTable, Scorer};
+use crate::structure::{self, PairTable, Scorer, stacks};
 use numpy::{PyReadonlyArray1, PyReadwriteArray2};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedStr;
 use pyo3::types::PyList;
-use std::borrow::Cow;
-use std::sync::OnceLock;
+use std::cell::RefCell;
+use std::sync::{Arc, OnceLock};
 
 /// A task's rows together take at least this many nanoseconds to read.
 const TASK_COST: usize = 10_000;
@@ -37,35 +37,42 @@ pub fn compare_graphs_many<'py>(
     mut tally: Option<(PyReadonlyArray1<f64>, PyReadwriteArray2<f64>)>,
 ) -> PyResult<Batch<'py>> {
     let distances = &options::measures(causal::MEASURES, Some(distances))?;
-    let chosen = measures.map(|names| options::measures(structure::MEASURES, Some(names)));
-    let chosen = chosen.transpose()?.map(Scorer::new);
-    let scorer = chosen.as_ref().unwrap_or(&EVERY_MEASURE);
+    let scorer = &*scorer_for(measures)?;
     let (py, request) = (estimates.py(), Request { level: level.0, threshold, scorer, distances });
-    let (listed, stack);
-    let mut refused = Vec::new();
-    let sources: Vec<_> = if let Ok(list) = estimates.cast::<PyList>() {
-        listed = hold_each(list.iter().map(|item| Held::new(&item, "estimate")), &mut refused);
-        listed.iter().map(|held| held.as_ref().map(Held::source)).collect()
-    } else {
-        stack = Array::new(estimates, 3, "estimates")?;
-        let bytes = stack.depth().saturating_mul(size_of::<Source<graph::Graph>>());
-        run(py, 0, None, || memory::require(bytes, "a batch"))?;
-        (0..stack.depth()).map(|at| Some(Source::Matrix(Matrix::Dense(stack.dense(at))))).collect()
-    };
-    if truths.len() != 1 && truths.len() != sources.len() {
-        return Err(PyValueError::new_err("there must be one truth, or one for each estimate"));
-    }
     let truths: Vec<_> = truths.iter().map(|truth| &truth.get().0).collect();
-    let tally = match &mut tally {
+    let mut tally = match &mut tally {
         Some((weights, sums)) => Some((weights.as_slice()?, sums.as_slice_mut()?)),
         None => None,
     };
-    if tally
-        .as_ref()
-        .is_some_and(|(_, sums)| truths.iter().any(|truth| truth.size().pow(2) != sums.len()))
-    {
-        return Err(PyValueError::new_err("the tally needs a sum for each cell"));
+    let count = estimates.len()?;
+    if truths.len() != 1 && truths.len() != count {
+        return Err(PyValueError::new_err("there must be one truth, or one for each estimate"));
     }
+    if let Some((weights, sums)) = &tally
+        && (weights.len() != count || truths.iter().any(|truth| truth.size().pow(2) != sums.len()))
+    {
+        return Err(PyValueError::new_err("the tally needs a weight for each row, and each sum"));
+    }
+    let (listed, stack);
+    let mut refused = Vec::new();
+    let sources = if let Ok(list) = estimates.cast::<PyList>() {
+        listed = hold_each(list.iter().map(|item| Held::new(&item, "estimate")), &mut refused);
+        memory::collect(listed.iter().map(|held| held.as_ref().map(Held::source)))
+    } else {
+        stack = Array::new(estimates, 3, "estimates")?;
+        if let ([truth], Level::Graph, []) = (&truths[..], level.0, &distances[..])
+            && let Some((axes @ [0, ..], cells)) = stack.flat()
+            && stacks::are_worth_it(truth.size(), count, cells.cells())
+            && let Some(columns) = run(py, cells.bytes() / 16, None, || {
+                let reading = (&cells, axes[1] == 2, threshold);
+                stacks::score(truth, reading, scorer, tally.as_mut())
+            })?
+        {
+            return Batch::of_counts(py, columns, scorer.width());
+        }
+        memory::collect((0..count).map(|at| Some(Source::Matrix(Matrix::Dense(stack.dense(at))))))
+    };
+    let sources = sources.map_err(|error| to_python(py, error, None))?;
     let reading: usize = sources.iter().flatten().map(|source| 200 + source.cost()).sum();
     let cost = cost_at(level.0, reading * (1 + 64 * distances.len()));
     let rows = run(py, cost, labels.first().and_then(Option::as_ref), || {
@@ -74,9 +81,8 @@ pub fn compare_graphs_many<'py>(
         let mut rows = Rows::new(measures, sources.len())?;
         let shared = if let [truth] = truths[..] { Some(request.prepare(truth)?) } else { None };
         let step = (TASK_COST * sources.len() / cost.max(1)).max(1);
-        let kept = Vec::from_iter(
-            (0..tally.as_ref().map_or(0, |_| sources.len())).map(|_| OnceLock::new()),
-        );
+        let kept =
+            memory::collect((0..tally.as_ref().map_or(0, |_| count)).map(|_| OnceLock::new()))?;
         rows.fill(0..sources.len(), cost > 4 * TASK_COST, step, |index, row| {
             let scored = match (&sources[index], &shared) {
                 (None, _) => return Ok(()),
@@ -99,6 +105,20 @@ pub fn compare_graphs_many<'py>(
     Batch::new(py, rows, refused, &labels)
 }
 
+/// The last one is kept, as making it takes longer than scoring a thousand small graphs.
+fn scorer_for(measures: Option<Vec<PyBackedStr>>) -> PyResult<Arc<Scorer>> {
+    thread_local! {
+        static LAST: RefCell<Option<Arc<Scorer>>> = const { RefCell::new(None) };
+    }
+    let wanted = options::measures(structure::MEASURES, measures)?;
+    let fits = |last: &mut Arc<Scorer>| {
+        last.measures.iter().map(|own| own.name).eq(wanted.iter().map(|own| own.name))
+    };
+    let last = LAST.take().take_if(fits).unwrap_or_else(|| Arc::new(Scorer::new(wanted)));
+    LAST.set(Some(last.clone()));
+    Ok(last)
+}
+
 struct Request<'a> {
     level: Level,
     threshold: Option<f64>,
@@ -108,7 +128,7 @@ struct Request<'a> {
 
 struct Truth<'a> {
     kind: Kind,
-    at_level: Cow<'a, Graph>,
+    at_level: Either<'a, Graph>,
     /// For each distance, the validated graph or why there is none.
     validated: Vec<Result<Cpdag>>,
 }
@@ -126,7 +146,7 @@ impl Request<'_> {
         truth: &Truth,
         source: &Source<'a, graph::Graph>,
         mut row: Row,
-    ) -> Result<Cow<'a, Graph>> {
+    ) -> Result<Either<'a, Graph>> {
         let (Signature { names, .. }, size) = (Signature::NATIVE, source.size());
         check_sizes((names[0], truth.at_level.size()), (names[1], size))?;
         let estimate =
@@ -149,7 +169,7 @@ impl Request<'_> {
             row.push_real(count);
             row.push_real(count / (2 * table.pairs()) as f64);
         }
-        Ok(changed.map_or(estimate, Cow::Owned))
+        Ok(changed.map_or(estimate, Either::Owned))
     }
 
     /// Any kind will do if no measure shows it.

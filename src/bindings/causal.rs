@@ -75,7 +75,7 @@ pub fn sid_bounds(
         unbounded,
         |side, graph| [Cpdag::new_dag, Cpdag::new][side](graph, signature.names[side]),
         |_, [truth, estimate]| {
-            causal::sid_bounds(&Choices::of_class(&truth, &estimate, signature.names[1]))
+            causal::sid_bounds(&Choices::of_class(&truth, &estimate, signature.names[1])?)
         },
     )?;
     Ok(Bounds { lower, upper })
@@ -92,7 +92,7 @@ fn on_any_estimate<R: Send>(
         let truth = Cpdag::new_dag(target, CDT.names[0])?;
         // Treatments that are close in the truth's order share more of their walks.
         let estimate = Parts::new(pred, &truth.nodes, CDT.names[1])?;
-        measure(&Choices::of_parts(&truth, &estimate, CDT.names[1]))
+        measure(&Choices::of_parts(&truth, &estimate, CDT.names[1])?)
     })
 }
 

@@ -31,8 +31,7 @@ pub fn hide_nodes(
     let (py, size) = (latent.py(), graph.0.size());
     let (latent, selection) = (nodes_of(graph, &latent)?, nodes_of(graph, &selection)?);
     run(py, cost_at(Level::Pag, graph.0.cost()), labels, || {
-        memory::require(size, "a graph")?;
-        let mut roles = vec![Role::Observed; size];
+        let mut roles = memory::filled(Role::Observed, size)?;
         latent.iter().for_each(|&node| roles[node as usize] = Role::Latent);
         selection.iter().for_each(|&node| roles[node as usize] = Role::Selected);
         if as_pag { graph.0.pag(&roles, argument) } else { graph.0.mag(&roles, argument) }

@@ -3,16 +3,16 @@
 use super::arrays::{Held, HeldMatrix, Source};
 use super::call::{Labels, run};
 use super::options::Choice;
-use super::results::named;
+use super::results::{array_of, named};
 use crate::error::{Result, check_limit, check_sizes};
 use crate::graph::{self, Coding, Cpdag, Direction, Edge, Level, Link, Mutual, Reading};
 use crate::matrix::{MAX_NODES, Matrix};
+use crate::runtime::memory::Either;
 use crate::runtime::{memory, parallel};
 use numpy::{PyArray1, PyArray2, PyArrayMethods, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use std::borrow::Cow;
 
 #[pyclass(frozen, module = "graphscore._core")]
 pub struct Graph(pub graph::Graph);
@@ -37,12 +37,25 @@ impl Graph {
         run(py, self.0.cost(), None, || self.0.is_dag())
     }
 
+    #[getter]
+    fn edge_bound(&self) -> usize {
+        self.0.edge_bound()
+    }
+
+    fn skeleton(&self, py: Python) -> PyResult<Self> {
+        run(py, self.0.cost(), None, || self.0.skeleton().map(Self))
+    }
+
+    fn moral(&self, py: Python) -> PyResult<Self> {
+        run(py, cost_at(Level::Moral, self.0.cost()), None, || self.0.moral().map(Self))
+    }
+
     #[pyo3(signature = (*, level))]
-    fn at(&self, py: Python, level: Choice<Level>) -> PyResult<Self> {
-        let level = level.0;
-        run(py, cost_at(level, self.0.cost()), None, || {
-            Ok(Self(self.0.at(level, "the graph")?.into_owned().without_loops()))
-        })
+    fn at<'py>(own: &Bound<'py, Self>, level: Choice<Level>) -> PyResult<Bound<'py, Self>> {
+        let (py, graph, level) = (own.py(), &own.get().0, level.0);
+        let changed =
+            run(py, cost_at(level, graph.cost()), None, || graph.changed_at(level, "the graph"))?;
+        changed.map_or(Ok(own.clone()), |graph| Bound::new(py, Self(graph)))
     }
 
     #[pyo3(signature = (*, argument, labels))]
@@ -55,7 +68,7 @@ impl Graph {
         let (py, places) = (places.py(), places.as_slice()?);
         let mut taken: Vec<bool> = run(py, 0, None, || {
             check_limit(|| "the number of nodes".into(), size, MAX_NODES)?;
-            memory::zeros(size, "a graph")
+            memory::zeros(size)
         })?;
         let is_free = |&place: &u32| {
             taken.get_mut(place as usize).is_some_and(|taken| !std::mem::replace(taken, true))
@@ -70,13 +83,13 @@ impl Graph {
         let links = run(py, self.0.cost(), None, || {
             let mut links = self.0.links()?;
             links.sort_unstable_by_key(|link| (link.0, link.1));
-            memory::require(12 * links.len(), "a list of edges").map(|()| links)
+            Ok(links)
         })?;
-        let column = |part: fn(&Link) -> u32| PyArray1::from_iter(py, links.iter().map(part));
-        let marks = column(|link| link.2.index() as u32);
+        let column = |part: fn(&Link) -> u32| array_of(py, links.iter().map(part));
+        let marks = column(|link| link.2.index() as u32)?;
         named(
             py,
-            [("low", column(|link| link.0)), ("high", column(|link| link.1)), ("marks", marks)],
+            [("low", column(|link| link.0)?), ("high", column(|link| link.1)?), ("marks", marks)],
         )
     }
 
@@ -91,8 +104,8 @@ impl Graph {
         PyArray1::from_vec(py, cells).reshape([self.0.size(); 2])
     }
 
-    fn loops(&self) -> Vec<u32> {
-        self.0.loops().to_vec()
+    fn loops<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray1<u32>>> {
+        array_of(py, self.0.loops().iter().copied())
     }
 }
 
@@ -162,10 +175,10 @@ impl<'a> Source<'a, Graph> {
     }
 
     #[inline]
-    pub fn read(&self, reading: &Reading, name: &str) -> Result<Cow<'a, graph::Graph>> {
+    pub fn read(&self, reading: &Reading, name: &str) -> Result<Either<'a, graph::Graph>> {
         match self {
-            Self::Ready(graph) => Ok(Cow::Borrowed(&graph.0)),
-            Self::Matrix(matrix) => graph::Graph::read(matrix, reading, name).map(Cow::Owned),
+            Self::Ready(graph) => Ok(Either::Borrowed(&graph.0)),
+            Self::Matrix(matrix) => graph::Graph::read(matrix, reading, name).map(Either::Owned),
         }
     }
 }

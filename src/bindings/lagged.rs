@@ -2,12 +2,12 @@
 
 use super::arrays::Array;
 use super::call::{Labels, run};
-use super::results::{named, record};
+use super::results::{array_of, named, record};
 use crate::error::check_sizes;
 use crate::graph::{self, LaggedLink, Marks};
 use crate::measure::{Measure, Rows};
 use crate::structure::lagged::{Counts, MEASURES};
-use numpy::{PyArray1, PyReadonlyArray1, PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{PyReadonlyArray1, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
@@ -90,12 +90,12 @@ impl Lagged {
 
     fn links<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let links = run(py, 8 * self.0.cost(), None, || self.0.links())?;
-        let column = |part: fn(&LaggedLink) -> u32| PyArray1::from_iter(py, links.iter().map(part));
+        let column = |part: fn(&LaggedLink) -> u32| array_of(py, links.iter().map(part));
         let columns = [
-            ("cause", column(|link| link.place()[0])),
-            ("effect", column(|link| link.place()[1])),
-            ("lag", column(|link| link.place()[2])),
-            ("marks", column(|link| link.marks().code().into())),
+            ("cause", column(|link| link.place()[0])?),
+            ("effect", column(|link| link.place()[1])?),
+            ("lag", column(|link| link.place()[2])?),
+            ("marks", column(|link| link.marks().code().into())?),
         ];
         named(py, columns)
     }

@@ -17,7 +17,8 @@ mod text;
 
 use pyo3::prelude::*;
 
-#[pymodule]
+// Arrays and lists are read in place, on the understanding that no Python code runs meanwhile.
+#[pymodule(gil_used = true)]
 mod _core {
     use super::results::{declared, named};
     use crate::graph::{Edge, Marks};
@@ -38,7 +39,8 @@ mod _core {
         precision::{Prepared, compare_precision, compare_precision_many},
         ranking::compare_ranking,
         structure::{
-            backward_arcs, compare_graphs, edge_diff, rate, rate_column, shd, v_structures,
+            backward_arcs, compare_graphs, edge_diff, rate, rate_column, shd, sparse_shd,
+            v_structures,
         },
         text::{first_rows, parse_number, read_columns},
     };

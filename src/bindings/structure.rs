@@ -1,14 +1,15 @@
 //! The native measures of structure.
 
+use super::arrays::Array;
 use super::call::{Labels, run};
 use super::graph::{self, Signature, cost_at};
 use super::options::Choice;
-use super::results::{named, record};
+use super::results::{array_of, named, record};
 use crate::error::{Result, check_sizes};
 use crate::graph::{Graph, Level};
 use crate::measure::{Measure, Rows};
-use crate::structure::{self, PairTable, Rate, Scorer};
-use numpy::{PyArray1, PyReadonlyArray1};
+use crate::structure::{self, Compressed, PairTable, Rate, Scorer};
+use numpy::{PyArray1, PyReadonlyArray1, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use std::sync::LazyLock;
@@ -40,7 +41,27 @@ fn at_level<P: Send, R: Send>(
     )
 }
 
-#[pyfunction(signature = (truth, estimate, /, *, level, reversal_cost, labels = None))]
+#[pyfunction(signature = (truth, estimate, /))]
+pub fn sparse_shd<'py>(
+    truth: [Bound<'py, PyAny>; 3],
+    estimate: [Bound<'py, PyAny>; 3],
+) -> PyResult<Option<u64>> {
+    let hold = |[starts, indices, values]: &[Bound<'py, PyAny>; 3]| {
+        let values = values.cast::<PyUntypedArray>().ok().filter(|values| values.ndim() == 1)?;
+        let index = |array: &Bound<'py, PyAny>| array.extract::<PyReadonlyArray1<i32>>().ok();
+        Some((index(starts)?, index(indices)?, Array::of_any_shape(values, &values.dtype()).ok()?))
+    };
+    let (Some(first), Some(second)) = (hold(&truth), hold(&estimate)) else { return Ok(None) };
+    let views = [&first, &second].map(|(starts, indices, values)| {
+        let (starts, indices) = (starts.as_slice().ok()?, indices.as_slice().ok()?);
+        Some(Compressed { starts, indices, values: values.flat()?.1 })
+    });
+    let [Some(first), Some(second)] = views else { return Ok(None) };
+    let cost = first.starts.len() + 3 * (first.indices.len() + second.indices.len());
+    run(truth[0].py(), cost, None, || structure::sparse_shd(&[first, second]))
+}
+
+#[pyfunction(signature = (truth, estimate, level, reversal_cost, labels, /))]
 pub fn shd(
     truth: &Bound<PyAny>,
     estimate: &Bound<PyAny>,
@@ -54,7 +75,7 @@ pub fn shd(
     Ok(at_level([truth, estimate], level.0, labels, |_| Ok(()), measure)?.try_into()?)
 }
 
-#[pyfunction(signature = (truth, estimate, /, *, level, labels = None))]
+#[pyfunction(signature = (truth, estimate, level, labels, /))]
 pub fn compare_graphs<'py>(
     truth: &Bound<'py, PyAny>,
     estimate: &Bound<PyAny>,
@@ -81,7 +102,7 @@ pub fn v_structures<'py>(
     named(truth.py(), [("tp", found.tp), ("fp", found.fp), ("fn", found.fn_)])
 }
 
-#[pyfunction(signature = (truth, estimate, /, *, level, labels = None))]
+#[pyfunction(signature = (truth, estimate, level, labels, /))]
 pub fn edge_diff<'py>(
     truth: &Bound<'py, PyAny>,
     estimate: &Bound<PyAny>,
@@ -117,5 +138,5 @@ pub fn rate_column<'py>(
 ) -> PyResult<Bound<'py, PyArray1<f64>>> {
     let columns = [tp.as_slice()?, tn.as_slice()?, fp.as_slice()?, r#fn.as_slice()?];
     let rows = 0..columns.iter().map(|column| column.len()).min().unwrap_or(0);
-    Ok(PyArray1::from_iter(tp.py(), rows.map(|row| rate.0.of(columns.map(|column| column[row])))))
+    array_of(tp.py(), rows.map(|row| rate.0.of(columns.map(|column| column[row]))))
 }

@@ -2,7 +2,7 @@
 
 use super::call::run;
 use super::options::{Choice, choose};
-use crate::runtime::memory;
+use crate::runtime::memory::{self, Grow};
 use crate::text::{self, Column, Columns, Line, Separator};
 use numpy::PyArray1;
 use pyo3::prelude::*;
@@ -29,7 +29,6 @@ pub struct Row {
 pub fn first_rows(py: Python, text: &str, separator: &str, count: usize) -> PyResult<Vec<Row>> {
     let separator = self::separator(separator)?;
     let split = |line: Line| {
-        memory::require(64 * line.text.len(), "reading the file")?;
         let (is_comment, mut fields) = (line.is_comment(), Vec::new());
         let line = Line { text: &line.text[usize::from(is_comment)..], ..line };
         let keep = |field: std::borrow::Cow<str>| {

@@ -3,11 +3,12 @@
 //! identify that effect, or in its adjustment set. With parents, on two DAGs, it is the SID.
 
 use super::field::Field;
-use super::lanes::{LANES, Lanes};
 use super::places_between;
 use super::walks::{Reach, Walks};
 use crate::error::Result;
 use crate::graph::Cpdag;
+use crate::matrix::lanes::{LANES, Lanes};
+use crate::runtime::memory;
 use crate::runtime::{interrupt::checkpoint, parallel, simd};
 use std::ops::Range;
 
@@ -23,7 +24,7 @@ pub enum Adjustment {
 pub fn aid(truth: &Cpdag, estimate: &Cpdag, adjustment: Adjustment) -> Result<u64> {
     let size = truth.size();
     let (to_estimate, to_truth) =
-        (places_between(truth, estimate), places_between(estimate, truth));
+        (places_between(truth, estimate)?, places_between(estimate, truth)?);
     let work = size * (size + truth.edge_count() + estimate.edge_count());
     // A treatment stands for up to d queries with the optimal set, so its tasks take fewer.
     let (is_large, step) = match adjustment {
@@ -38,6 +39,7 @@ pub fn aid(truth: &Cpdag, estimate: &Cpdag, adjustment: Adjustment) -> Result<u6
             to_estimate: &to_estimate,
             to_truth: &to_truth,
             mistakes: 0,
+            undecided: memory::with_room(if adjustment == Adjustment::Oset { size } else { 0 })?,
         })
     };
     let parts =
@@ -56,6 +58,8 @@ struct Queries<'a> {
     to_estimate: &'a [u32],
     to_truth: &'a [u32],
     mistakes: u64,
+    /// For the optimal set: the outcomes left to check, each with its treatments' lanes.
+    undecided: Vec<(usize, Lanes)>,
 }
 
 impl Queries<'_> {
@@ -67,13 +71,13 @@ impl Queries<'_> {
     }
 
     fn check_treatments(&mut self, treatments: Range<usize>, adjustment: Adjustment) -> Result<()> {
-        // For the optimal set: the outcomes left to check, each with its treatments' lanes.
-        let mut undecided = Vec::new();
+        self.undecided.clear();
+        let mut undecided = std::mem::take(&mut self.undecided);
         simd::dispatch(
             #[inline(always)]
             |_| {
                 self.start(treatments.clone());
-                let Self { truth, estimate, above, to_estimate, to_truth, mistakes } = self;
+                let Self { truth, estimate, above, to_estimate, to_truth, mistakes, .. } = self;
                 estimate.find_non_amenable();
                 truth.reach.find_non_amenable();
                 if adjustment != Adjustment::Parent {
@@ -124,7 +128,7 @@ impl Queries<'_> {
             },
         )?;
         let mut pairs = Vec::with_capacity(LANES);
-        for (outcome, lanes) in undecided {
+        for &(outcome, lanes) in &undecided {
             for lane in lanes.iter() {
                 pairs.push((treatments.start + lane, outcome));
                 if pairs.len() == LANES {
@@ -134,6 +138,7 @@ impl Queries<'_> {
                 }
             }
         }
+        self.undecided = undecided;
         if pairs.is_empty() { Ok(()) } else { self.check_optimal_sets(&pairs) }
     }
 
@@ -144,7 +149,7 @@ impl Queries<'_> {
             #[inline(always)]
             |_| {
                 self.start(pairs.iter().map(|&(treatment, _)| treatment));
-                let Self { truth, estimate, above, to_estimate, to_truth, mistakes } = self;
+                let Self { truth, estimate, above, to_estimate, to_truth, mistakes, .. } = self;
                 estimate.find_descendants();
                 for (lane, &(_, outcome)) in pairs.iter().enumerate() {
                     above.add(to_estimate[outcome] as usize, Lanes::only(lane));

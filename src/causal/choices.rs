@@ -4,16 +4,20 @@
 //! are chordal, as in every CPDAG, those come from an orientation of its component. If not, each
 //! node takes any subset of them on its own, as in the R package SID.
 
-use super::lanes::Lanes;
 use super::orientations::{Explorer, Regions};
 use super::places_between;
 use super::walks::Walks;
 use crate::error::Result;
 use crate::graph::{Cpdag, Parts};
 use crate::matrix::Lists;
+use crate::matrix::lanes::{LANES, Lanes};
+use crate::runtime::memory;
 
 /// Small components are scored together, up to this many choices, to fill the lanes.
 const CHOICES_AT_ONCE: usize = 1 << 18;
+
+/// For one component: the true nodes that the walks of its choices reach, `LANES` walks at a time.
+const MAX_VISITS: usize = 100_000_000;
 
 /// A region, and the place in the estimate of the treatment that comes first in it.
 pub type Choice = (u32, u32);
@@ -29,14 +33,18 @@ pub struct Choices<'a> {
 }
 
 impl<'a> Choices<'a> {
-    pub fn of_class(truth: &'a Cpdag, estimate: &'a Cpdag, argument: &'a str) -> Self {
-        let (arcs_in, to_truth) = (&estimate.parents, places_between(estimate, truth));
-        Self { truth, is_chordal: true, undirected: estimate, arcs_in, to_truth, argument }
+    pub fn of_class(truth: &'a Cpdag, estimate: &'a Cpdag, argument: &'a str) -> Result<Self> {
+        let (arcs_in, to_truth) = (&estimate.parents, places_between(estimate, truth)?);
+        Ok(Self { truth, is_chordal: true, undirected: estimate, arcs_in, to_truth, argument })
     }
 
-    pub fn of_parts(truth: &'a Cpdag, estimate: &'a Parts, argument: &'a str) -> Self {
+    pub fn of_parts(truth: &'a Cpdag, estimate: &'a Parts, argument: &'a str) -> Result<Self> {
         let Parts { undirected, is_chordal, arcs_in } = estimate;
-        Self { is_chordal: *is_chordal, arcs_in, ..Self::of_class(truth, undirected, argument) }
+        Ok(Self {
+            is_chordal: *is_chordal,
+            arcs_in,
+            ..Self::of_class(truth, undirected, argument)?
+        })
     }
 
     /// Visits every choice, in batches that each hold all those of their treatments.
@@ -54,7 +62,11 @@ impl<'a> Choices<'a> {
                 if self.is_chordal {
                     let component = self.undirected.component(place);
                     place = component.end;
-                    explorer.explore(component, &mut regions, self.argument)?;
+                    let first = regions.firsts.size();
+                    explorer.explore(component.clone(), &mut regions, self.argument)?;
+                    if self.is_too_slow(&regions, first)? {
+                        return Err(explorer.refusal(component, self.argument));
+                    }
                 } else {
                     explorer.add_subsets(place, &mut regions)?;
                     place += 1;
@@ -63,6 +75,22 @@ impl<'a> Choices<'a> {
             visit(&regions)?;
         }
         Ok(())
+    }
+
+    /// Judges the regions from `first` on by a few of their rounds, if they may be past the limit.
+    fn is_too_slow(&self, regions: &Regions, first: usize) -> Result<bool> {
+        const SAMPLES: usize = 8;
+        let skipped = regions.firsts.starts()[first] as usize;
+        let rounds = (regions.firsts.items().len() - skipped) / LANES;
+        if rounds < SAMPLES || rounds * self.truth.size() <= MAX_VISITS {
+            return Ok(false);
+        }
+        let choices = memory::collect(regions.firsts.keyed().skip(skipped))?;
+        let (mut walks, mut visits) = (Walks::new(self.truth)?, 0);
+        for round in choices.chunks(LANES).step_by(rounds / SAMPLES).take(SAMPLES) {
+            self.for_each_mistake(&mut walks, regions, round, |_, _| visits += 1)?;
+        }
+        Ok(visits / SAMPLES * rounds > MAX_VISITS)
     }
 
     pub fn is_worth_threads(&self, choices: &[Choice]) -> bool {

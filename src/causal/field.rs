@@ -3,9 +3,9 @@
 //! A sweep visits only places whose lanes have changed, in topological order. So it costs no more
 //! than one pass over the graph, nor more than a search for each lane on its own.
 
-use super::lanes::Lanes;
 use crate::error::Result;
 use crate::graph::Cpdag;
+use crate::matrix::lanes::Lanes;
 use crate::runtime::{memory::zeros, simd::set_bits};
 
 pub struct Field {
@@ -26,11 +26,10 @@ impl std::ops::Index<usize> for Field {
 
 impl Field {
     pub fn new(size: usize) -> Result<Self> {
-        const WHAT: &str = "a causal distance";
         Ok(Self {
-            lanes: zeros(size, WHAT)?,
-            waiting: zeros(size.div_ceil(64), WHAT)?,
-            visited: zeros(size.div_ceil(64), WHAT)?,
+            lanes: zeros(size)?,
+            waiting: zeros(size.div_ceil(64))?,
+            visited: zeros(size.div_ceil(64))?,
         })
     }
 

@@ -4,7 +4,6 @@ mod aid;
 mod bounds;
 mod choices;
 mod field;
-mod lanes;
 mod measures;
 mod orientations;
 mod union;
@@ -16,9 +15,11 @@ pub use choices::Choices;
 pub use measures::{Distance, MEASURES};
 pub use union::sid_union;
 
+use crate::error::Result;
 use crate::graph::Cpdag;
+use crate::runtime::memory;
 
 /// For each place of `from`, the place of the same node in `to`.
-fn places_between(from: &Cpdag, to: &Cpdag) -> Vec<u32> {
-    from.nodes.iter().map(|&node| to.places[node as usize]).collect()
+fn places_between(from: &Cpdag, to: &Cpdag) -> Result<Vec<u32>> {
+    memory::collect(from.nodes.iter().map(|&node| to.places[node as usize]))
 }

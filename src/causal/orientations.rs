@@ -6,10 +6,11 @@
 //! which are then its parents. So a region is known by that clique and its possible first nodes,
 //! and placing one of those splits it by the components among that node's neighbours.
 
-use crate::error::{Fault, Result};
+use crate::error::{Error, Fault, Result};
 use crate::graph::Cpdag;
 use crate::matrix::Lists;
-use crate::runtime::{interrupt::checkpoint, memory, simd::set_bits};
+use crate::runtime::memory::{self, Grow, Room};
+use crate::runtime::{interrupt::checkpoint, simd::set_bits};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
@@ -45,25 +46,22 @@ impl Regions {
         Ok(Self { parents: empty()?, firsts: empty()?, rests: empty()?, roots: Vec::new() })
     }
 
-    fn add(&mut self, parents: &[u32], firsts: impl Iterator<Item = u32>) -> u32 {
-        parents.iter().for_each(|&parent| self.parents.push(parent));
-        firsts.for_each(|first| self.firsts.push(first));
-        self.parents.close();
-        self.firsts.close();
-        self.firsts.size() as u32 - 1
+    fn add(&mut self, parents: &[u32], firsts: impl Iterator<Item = u32>) -> Result<u32> {
+        self.parents.add(parents.iter().copied())?;
+        self.firsts.add(firsts).map(|()| self.firsts.size() as u32 - 1)
     }
 }
 
 impl<'a> Explorer<'a> {
     pub fn new(graph: &'a Cpdag) -> Result<Self> {
-        Ok(Self { graph, marks: memory::zeros(graph.size(), "the SID bounds")?, stamp: 0 })
+        Ok(Self { graph, marks: memory::zeros(graph.size())?, stamp: 0 })
     }
 
     /// Refuses at once a component that is sure to pass the limit.
     pub fn check_cliques(&self, argument: &str) -> Result<()> {
         match (0..self.graph.size()).find(|&place| self.graph.earlier.of(place).len() >= MAX_CLIQUE)
         {
-            Some(place) => Err(self.refusal(self.graph.component(place)).of(argument)),
+            Some(place) => Err(self.refusal(self.graph.component(place), argument)),
             None => Ok(()),
         }
     }
@@ -76,7 +74,7 @@ impl<'a> Explorer<'a> {
             let own = 2_usize.saturating_pow(self.graph.siblings(place).count() as u32);
             subsets = if place == component.start { own } else { subsets.saturating_add(own) };
             if subsets > MAX_SUBSETS {
-                return Err(self.refusal(component).of(argument));
+                return Err(self.refusal(component, argument));
             }
         }
         Ok(())
@@ -85,20 +83,21 @@ impl<'a> Explorer<'a> {
     /// Adds a region of this one node for each subset of its neighbours, with no rests or roots.
     pub fn add_subsets(&self, place: usize, regions: &mut Regions) -> Result<()> {
         let neighbours: Vec<_> = self.graph.siblings(place).copied().collect();
-        memory::require((4 * neighbours.len() + 40) << neighbours.len(), "the SID bounds")?;
         let mut parents = Vec::with_capacity(neighbours.len());
         for subset in 0..1_u64 << neighbours.len() {
             parents.clear();
             parents.extend(set_bits(subset).map(|bit| neighbours[bit]));
-            regions.add(&parents, std::iter::once(place as u32));
+            regions.add(&parents, std::iter::once(place as u32))?;
         }
         Ok(())
     }
 
-    fn refusal(&self, component: Range<usize>) -> Fault {
-        let mut nodes: Vec<_> = component.map(|place| self.graph.nodes[place] as usize).collect();
-        nodes.sort_unstable();
-        Fault::TooManyOrientations(nodes)
+    pub fn refusal(&self, component: Range<usize>, argument: &str) -> Error {
+        let nodes = memory::collect(component.map(|place| self.graph.nodes[place] as usize));
+        nodes.map_or_else(std::convert::identity, |mut nodes| {
+            nodes.sort_unstable();
+            Fault::TooManyOrientations(nodes).of(argument)
+        })
     }
 
     /// Adds the component to `regions`, with every region that it can leave.
@@ -110,8 +109,8 @@ impl<'a> Explorer<'a> {
     ) -> Result<()> {
         let graph = self.graph;
         let neighbours = |place: u32| graph.siblings(place as usize);
-        let mut region = regions.add(&[], component.clone().map(|place| place as u32)) as usize;
-        regions.roots.push(region as u32);
+        let mut region = regions.add(&[], component.clone().map(|place| place as u32))? as usize;
+        regions.roots.try_push(region as u32)?;
         let mut known: FxHashMap<Box<[u32]>, u32> = FxHashMap::default();
         let (mut members, mut key) = (Vec::<(u32, usize)>::new(), Vec::new());
         let (mut steps, mut next_check) = (0, 1 << 20);
@@ -140,7 +139,7 @@ impl<'a> Explorer<'a> {
                             members[done].1 += usize::from(self.marks[next as usize] == is_parent);
                             if self.marks[next as usize] == unsorted {
                                 self.marks[next as usize] = sorted;
-                                members.push((next, 0));
+                                members.try_push((next, 0))?;
                             }
                             steps += 1;
                         }
@@ -159,24 +158,25 @@ impl<'a> Explorer<'a> {
                         }),
                     );
                     key.push(lowest);
-                    let rest = known.get(key.as_slice()).copied().unwrap_or_else(|| {
-                        let rest = regions.add(&key[..key.len() - 1], firsts);
-                        known.insert(key.as_slice().into(), rest);
-                        rest
-                    });
+                    let rest = match known.get(key.as_slice()) {
+                        Some(&rest) => rest,
+                        None => {
+                            let rest = regions.add(&key[..key.len() - 1], firsts)?;
+                            known.make_room(1)?;
+                            known.insert(memory::copy(&key)?.into(), rest);
+                            rest
+                        }
+                    };
+                    regions.rests.reserve(1)?;
                     regions.rests.push(rest);
                     steps += REGION_STEPS;
                 }
-                regions.rests.close();
+                regions.rests.add([])?;
                 if steps > next_check {
                     if steps > MAX_STEPS {
-                        return Err(self.refusal(component).of(argument));
+                        return Err(self.refusal(component, argument));
                     }
                     next_check = steps + (1 << 22);
-                    memory::require(
-                        16 * regions.rests.items().len() + 128 * known.len(),
-                        "the SID bounds",
-                    )?;
                     checkpoint()?;
                 }
             }

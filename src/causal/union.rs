@@ -4,19 +4,20 @@
 
 use super::choices::{Choice, Choices};
 use super::field::Field;
-use super::lanes::{LANES, Lanes};
 use super::walks::Walks;
 use crate::error::Result;
+use crate::matrix::lanes::{LANES, Lanes};
+use crate::runtime::memory::{self, Grow};
 use crate::runtime::{interrupt::checkpoint, parallel, simd};
 
 pub fn sid_union(choices: &Choices) -> Result<u64> {
     let mut total = 0;
     choices.for_each_batch(|regions| {
-        let mut batch: Vec<_> = regions.firsts.keyed().collect();
+        let mut batch = memory::collect(regions.firsts.keyed())?;
         batch.sort_unstable_by_key(|&(_, treatment)| treatment);
         let counts = parallel::map_with(
             choices.is_worth_threads(&batch),
-            tasks(&batch),
+            tasks(&batch)?,
             || Ok((Walks::new(choices.truth)?, Field::new(choices.truth.size())?)),
             |(walks, wrong), task| {
                 simd::dispatch(
@@ -51,17 +52,16 @@ pub fn sid_union(choices: &Choices) -> Result<u64> {
 }
 
 /// Each is the choices of as many treatments as fit the lanes, or of one that does not fit.
-fn tasks(batch: &[Choice]) -> Vec<&[Choice]> {
+fn tasks(batch: &[Choice]) -> Result<Vec<&[Choice]>> {
     let (mut tasks, mut start, mut end) = (Vec::new(), 0, 0);
     for own in batch.chunk_by(|a, b| a.1 == b.1) {
         if end > start && end - start + own.len() > LANES {
-            tasks.push(&batch[start..end]);
+            tasks.try_push(&batch[start..end])?;
             start = end;
         }
         end += own.len();
     }
-    tasks.push(&batch[start..end]);
-    tasks
+    tasks.try_push(&batch[start..end]).map(|()| tasks)
 }
 
 /// The lane at which each treatment's choices end.

@@ -5,9 +5,9 @@
 //! walk that is not possibly directed reaches y (Henckel, Würtzen and Weichwald 2024).
 
 use super::field::Field;
-use super::lanes::Lanes;
 use crate::error::Result;
 use crate::graph::Cpdag;
+use crate::matrix::lanes::Lanes;
 use crate::runtime::{interrupt::checkpoint, simd};
 
 /// Where possibly directed walks from the treatments lead.

@@ -4,6 +4,7 @@ use super::pdag::Pdag;
 use super::{Edge, Graph};
 use crate::error::{Fault, Result};
 use crate::matrix::Lists;
+use crate::runtime::memory::{self, Grow};
 
 /// A DAG or the CPDAG of one. Its nodes are numbered by *place* in an order where parents come
 /// first, each undirected component is contiguous, and directing every undirected edge forwards
@@ -48,7 +49,7 @@ impl Cpdag {
             nodes = order_components(&pdag, &nodes, argument)?;
         }
         let size = nodes.len();
-        let mut places = vec![0; size];
+        let mut places = memory::zeros(size)?;
         (0..).zip(&nodes).for_each(|(place, &node)| places[node as usize] = place);
         let Pdag { mut arcs, mut undirected, .. } = pdag;
         for (a, b) in arcs.iter_mut().chain(&mut undirected) {
@@ -64,6 +65,7 @@ impl Cpdag {
             components: Vec::new(),
         };
         if !graph.is_dag() {
+            graph.components = memory::with_room(size)?;
             for end in (1..=size).filter(|&end| end == size || graph.earlier.of(end).is_empty()) {
                 graph.components.resize(end, (graph.components.len() as u32, end as u32));
             }
@@ -104,7 +106,7 @@ impl Cpdag {
         let mut arcs = Lists::<(u32, bool)>::with_capacity(self.size(), self.edge_count())?;
         // For each node, the latest head that it was found to point at, and to point at compelled.
         let (mut points_at, mut compelled_at) =
-            (vec![NOBODY; self.size()], vec![NOBODY; self.size()]);
+            (memory::filled(NOBODY, self.size())?, memory::filled(NOBODY, self.size())?);
         for head in 0..self.size() as u32 {
             let tails = self.parents.of(head as usize).iter().chain(self.earlier.of(head as usize));
             tails.clone().for_each(|&tail| points_at[tail as usize] = head);
@@ -182,9 +184,9 @@ fn order_components(pdag: &Pdag, topological: &[u32], argument: &str) -> Result<
     let both_ways =
         pdag.undirected.iter().copied().chain(pdag.undirected.iter().map(|&(a, b)| (b, a)));
     let (siblings, parents) = (Lists::group(size, both_ways)?, pdag.parents()?);
-    let mut order = Vec::with_capacity(size);
-    let mut placed_neighbours = vec![0_u32; size];
-    let mut parent_of = vec![u32::MAX; size];
+    let mut order = memory::with_room(size)?;
+    let mut placed_neighbours = memory::zeros::<u32>(size)?;
+    let mut parent_of = memory::filled(u32::MAX, size)?;
     // Candidates by their number of placed neighbours, each with the neighbour that named it.
     let mut buckets: Vec<Vec<(u32, u32)>> = vec![Vec::new()];
     for &first in topological {
@@ -219,8 +221,8 @@ fn order_components(pdag: &Pdag, topological: &[u32], argument: &str) -> Result<
                 if *count != PLACED {
                     *count += 1;
                     top = top.max(*count as usize);
-                    buckets.resize_with(buckets.len().max(top + 1), Vec::new);
-                    buckets[*count as usize].push((next, node));
+                    buckets.try_resize(buckets.len().max(top + 1), Vec::new())?;
+                    buckets[*count as usize].try_push((next, node))?;
                 }
             }
         }

@@ -3,7 +3,7 @@
 use super::pdag::Pdag;
 use super::{Cpdag, Edge, Graph, Storage};
 use crate::error::{Error, Fault, Result};
-use std::borrow::Cow;
+use crate::runtime::memory::{self, Either};
 use strum::{IntoStaticStr, VariantArray, VariantNames};
 
 #[derive(Clone, Copy, PartialEq, Eq, Debug, IntoStaticStr, VariantNames)]
@@ -49,11 +49,10 @@ impl Graph {
         if let Some(answer) = self.is_dag_by_bits() {
             return Ok(answer);
         }
-        let check =
-            |pdag: Pdag| Ok(pdag.undirected.is_empty() && pdag.topological_order("").is_ok());
-        match Pdag::new(self, "", "") {
+        let check = |pdag: Pdag| pdag.topological_order("").map(|_| pdag.undirected.is_empty());
+        match Pdag::new(self, "", "").and_then(check) {
             Err(Error::Input { .. }) => Ok(false),
-            pdag => check(pdag?),
+            answer => answer,
         }
     }
 
@@ -136,15 +135,11 @@ impl Graph {
     }
 
     fn with_own_loops(&self, other: Self) -> Result<Option<Self>> {
-        Ok(Some(Self { loops: self.loops.clone(), ..other }))
-    }
-
-    pub fn without_loops(self) -> Self {
-        Self { loops: Vec::new(), ..self }
+        Ok(Some(Self { loops: memory::copy(&self.loops)?, ..other }))
     }
 
     #[inline]
-    pub fn at(&self, level: Level, argument: &str) -> Result<Cow<'_, Self>> {
-        Ok(self.changed_at(level, argument)?.map_or(Cow::Borrowed(self), Cow::Owned))
+    pub fn at(&self, level: Level, argument: &str) -> Result<Either<'_, Self>> {
+        Ok(self.changed_at(level, argument)?.map_or(Either::Borrowed(self), Either::Owned))
     }
 }

@@ -12,6 +12,7 @@ mod parts;
 mod pdag;
 mod planes;
 mod read;
+mod stack;
 mod write;
 
 pub use classes::Role;
@@ -23,13 +24,14 @@ pub use lagged::{Lagged, LaggedLink, Marks};
 pub use pairs::Pairs;
 pub use parts::Parts;
 pub use planes::Planes;
+pub use read::plain_edges;
+pub use stack::Stack;
 
 use crate::error::{Joined, Result};
 use crate::runtime::memory;
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
 
-#[derive(Clone)]
 pub enum Storage {
     /// From a dense matrix: a few bits for each cell, however many edges there are.
     Planes(Planes),
@@ -37,7 +39,6 @@ pub enum Storage {
     Pairs(Pairs),
 }
 
-#[derive(Clone)]
 pub struct Graph {
     storage: Storage,
     /// The nodes with a self-loop, ascending. The diagonal is not a pair.
@@ -135,8 +136,7 @@ impl Graph {
     }
 
     pub fn links(&self) -> Result<Vec<Link>> {
-        memory::require(size_of::<Link>() * self.edge_bound(), "a list of edges")?;
-        let mut links = Vec::with_capacity(self.edge_bound());
+        let mut links = memory::with_room(self.edge_bound())?;
         self.for_each_edge(
             #[inline(always)]
             |low, high, edge| links.push((low as u32, high as u32, edge)),
@@ -155,19 +155,17 @@ impl Graph {
         let links = self.links()?;
         let mut graph =
             Self::from_links(size, links.iter().map(|&(a, b, edge)| (place(a), place(b), edge)))?;
-        graph.loops = self.loops.iter().map(|&node| place(node)).collect();
+        graph.loops = memory::collect(self.loops.iter().map(|&node| place(node)))?;
         graph.loops.sort_unstable();
         Ok(graph)
     }
 
     /// Every edge made undirected, and no self-loops.
     pub fn skeleton(&self) -> Result<Self> {
-        memory::require(self.cost(), "a copy of the graph")?;
-        let mut storage = self.storage.clone();
-        match &mut storage {
-            Storage::Planes(planes) => planes.drop_marks(),
-            Storage::Pairs(pairs) => pairs.drop_marks(),
-        }
+        let storage = match &self.storage {
+            Storage::Planes(planes) => Storage::Planes(planes.without_marks()?),
+            Storage::Pairs(pairs) => Storage::Pairs(pairs.without_marks()?),
+        };
         Ok(Self { storage, loops: Vec::new() })
     }
 }

@@ -5,7 +5,6 @@ use crate::error::Result;
 use crate::matrix::Lists;
 
 /// For each node, its higher neighbours in ascending order, each as `neighbour << 4 | edge`.
-#[derive(Clone)]
 pub struct Pairs(Lists<u32>);
 
 impl Pairs {
@@ -70,9 +69,7 @@ impl Pairs {
         self.0.items().iter().map(|&record| Edge::from_index(record as usize & 15))
     }
 
-    pub(super) fn drop_marks(&mut self) {
-        for record in self.0.items_mut() {
-            *record = *record & !15 | Edge::UNDIRECTED.index() as u32;
-        }
+    pub(super) fn without_marks(&self) -> Result<Self> {
+        self.0.map(|record| record & !15 | Edge::UNDIRECTED.index() as u32).map(Self)
     }
 }

@@ -19,8 +19,8 @@ impl Parts {
     /// As in a 0/1 matrix, an edge that points both ways is undirected. Self-loops are left out,
     /// and a circle mark is an error. The places follow `order` as far as the components allow.
     pub fn new(graph: &Graph, order: &[u32], argument: &str) -> Result<Self> {
-        memory::require(32 * graph.edge_bound() + 48 * graph.size(), "a graph's neighbour lists")?;
-        let (mut arcs, mut lines, mut circled) = (Vec::new(), Vec::new(), None);
+        let room = || memory::with_room(graph.edge_bound());
+        let (mut arcs, mut lines, mut circled) = (room()?, room()?, None);
         graph.for_each_edge(|low, high, edge| match edge {
             Edge::FORWARD => arcs.push((low as u32, high as u32)),
             Edge::BACKWARD => arcs.push((high as u32, low as u32)),
@@ -34,7 +34,7 @@ impl Parts {
         }
         let children = Lists::group(graph.size(), std::iter::empty())?;
         let pdag = Pdag { arcs: Vec::new(), undirected: lines, children };
-        let undirected = Cpdag::arranged(pdag, order.to_vec(), argument)?;
+        let undirected = Cpdag::arranged(pdag, memory::copy(order)?, argument)?;
         let is_chordal = match undirected.check_completed(argument) {
             Err(Error::Input { .. }) => false,
             checked => checked.map(|()| true)?,

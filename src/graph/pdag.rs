@@ -3,7 +3,7 @@
 use super::{Edge, Graph};
 use crate::error::{Fault, Result};
 use crate::matrix::Lists;
-use crate::runtime::memory;
+use crate::runtime::memory::{self, Grow};
 
 pub(super) struct Pdag {
     /// From tail to head.
@@ -15,8 +15,8 @@ pub(super) struct Pdag {
 impl Pdag {
     /// Fails on any other edge, and on a self-loop. `wanted` names the kind for the message.
     pub fn new(graph: &Graph, wanted: &'static str, argument: &str) -> Result<Self> {
-        memory::require(32 * graph.edge_bound() + 48 * graph.size(), "a graph's neighbour lists")?;
-        let (mut arcs, mut undirected) = (Vec::with_capacity(graph.edge_bound()), Vec::new());
+        let (mut arcs, mut undirected) = (memory::with_room(graph.edge_bound())?, Vec::new());
+        let mut outcome = Ok(());
         let mut fault = graph.loops().first().map(|&node| Fault::Cycle(vec![node as usize]));
         graph.for_each_edge(
             #[inline(always)]
@@ -29,7 +29,7 @@ impl Pdag {
                         (b, a),
                     ));
                 } else if edge == Edge::UNDIRECTED {
-                    undirected.push((a, b));
+                    undirected.try_push((a, b)).unwrap_or_else(|error| outcome = Err(error));
                 } else if fault.is_none() {
                     fault = Some(match edge {
                         Edge::TWO_CYCLE => Fault::Cycle(vec![low, high]),
@@ -38,6 +38,7 @@ impl Pdag {
                 }
             },
         );
+        outcome?;
         if let Some(fault) = fault {
             return Err(fault.of(argument));
         }
@@ -51,10 +52,10 @@ impl Pdag {
     /// The nodes with every parent before its children, or the error that shows a cycle.
     pub fn topological_order(&self, argument: &str) -> Result<Vec<u32>> {
         let size = self.children.size();
-        let mut waiting = vec![0_u32; size];
+        let mut waiting = memory::zeros::<u32>(size)?;
         self.arcs.iter().for_each(|&(_, head)| waiting[head as usize] += 1);
         // One spare slot lets a node be written before it is known to be ready, with no branch.
-        let (mut order, mut ready, mut done) = (vec![0; size + 1], 0, 0);
+        let (mut order, mut ready, mut done) = (memory::zeros(size + 1)?, 0, 0);
         for (node, &parents) in waiting.iter().enumerate() {
             order[ready] = node as u32;
             ready += usize::from(parents == 0);
@@ -68,12 +69,12 @@ impl Pdag {
             done += 1;
         }
         order.truncate(done);
-        if done == size { Ok(order) } else { Err(Fault::Cycle(self.cycle(&waiting)).of(argument)) }
+        if done == size { Ok(order) } else { Err(Fault::Cycle(self.cycle(&waiting)?).of(argument)) }
     }
 
     /// Each node still waiting has a waiting parent, so walking up from one must repeat itself.
-    fn cycle(&self, waiting: &[u32]) -> Vec<usize> {
-        let (mut parent, mut start) = (vec![0; waiting.len()], 0);
+    fn cycle(&self, waiting: &[u32]) -> Result<Vec<usize>> {
+        let (mut parent, mut start) = (memory::zeros(waiting.len())?, 0);
         for &(tail, head) in self.arcs.iter().filter(|&&(tail, _)| waiting[tail as usize] > 0) {
             (parent[head as usize], start) = (tail as usize, head as usize);
         }
@@ -81,10 +82,10 @@ impl Pdag {
         let upward = std::iter::successors(Some(on_cycle), |&node| {
             Some(parent[node]).filter(|&next| next != on_cycle)
         });
-        let mut cycle: Vec<_> = upward.collect();
+        let mut cycle = memory::collect(upward)?;
         cycle.reverse();
         let lowest = (0..cycle.len()).min_by_key(|&index| cycle[index]).unwrap_or(0);
         cycle.rotate_left(lowest);
-        cycle
+        Ok(cycle)
     }
 }

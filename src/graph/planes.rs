@@ -2,9 +2,9 @@
 
 use super::Edge;
 use super::coding::Decoder;
+use crate::error::Result;
 use crate::matrix::Bits;
 
-#[derive(Clone)]
 pub struct Planes {
     /// The cells of any class but 0.
     pub any: Bits,
@@ -70,8 +70,9 @@ impl Planes {
             .then(|| [0, 1, 4, 5].map(|classes| self.decoder[classes].unwrap_or_default()))
     }
 
-    pub(super) fn drop_marks(&mut self) {
-        self.higher = None;
-        self.decoder[1..].fill(Some(Edge::UNDIRECTED));
+    pub(super) fn without_marks(&self) -> Result<Self> {
+        let mut decoder = self.decoder;
+        decoder[1..].fill(Some(Edge::UNDIRECTED));
+        Ok(Self { any: self.any.copied()?, count: self.count, higher: None, decoder })
     }
 }

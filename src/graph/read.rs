@@ -2,8 +2,8 @@
 
 use super::{Coding, Edge, Graph, Link, Mutual, Pairs, Planes, Reading, Storage};
 use crate::error::{Cell, Error, Fault, Result, check_limit};
-use crate::matrix::{Bits, Dense, MAX_DENSE_NODES, MAX_NODES, Matrix, Noise, Packed, Sparse};
-use crate::runtime::memory;
+use crate::matrix::{Bits, Dense, Flat, MAX_DENSE_NODES, MAX_NODES, Matrix, Noise, Packed, Sparse};
+use crate::runtime::memory::{self, Grow};
 use std::ops::ControlFlow::{self, Break, Continue};
 
 impl Graph {
@@ -36,7 +36,7 @@ impl Graph {
             Matrix::Dense(*dense).check_no_marks(Some(&packed.bits), argument)?;
         }
         if !binary && reading.drops_noise() {
-            packed.drop_noise(dense);
+            packed.drop_noise(dense)?;
         }
         let Packed { bits, count, .. } = packed;
         let mut planes = Planes { any: bits, count, higher: None, decoder: reading.decoder() };
@@ -108,7 +108,7 @@ impl Graph {
                 .try_for_each(|cell| class_of(cell, reading.coding()).map(drop))
                 .map_err(|fault| fault.of(argument))?;
         }
-        match (!binary && reading.drops_noise()).then(|| Noise::of_sparse(sparse)).flatten() {
+        match if !binary && reading.drops_noise() { Noise::of_sparse(sparse)? } else { None } {
             Some(noise) => Self::from_cells(sparse, reading, |cell| !noise.covers(cell), argument),
             None => {
                 Self::from_cells(sparse, reading, |cell| cell.2.abs() > reading.cut(), argument)
@@ -129,12 +129,11 @@ impl Graph {
             decoder[classes]
                 .ok_or_else(|| clashing(&Matrix::Sparse(sparse), low, high, reading, argument))
         };
-        memory::require(12 * sparse.count(), "a list of edges")?;
-        let (mut loops, mut records) = (Vec::new(), Vec::with_capacity(sparse.count()));
+        let (mut loops, mut records) = (Vec::new(), memory::with_room(sparse.count())?);
         for cell @ (row, column, _) in sparse.cells().filter(|&cell| is_edge(cell)) {
             if row == column {
                 decode(row, row, 5 * class(cell))?;
-                loops.push(row as u32);
+                loops.try_push(row as u32)?;
             } else {
                 let tag = class(cell) << (2 * usize::from(row < column));
                 records.push((row.min(column) as u32, row.max(column) as u32, tag as u32));
@@ -156,7 +155,7 @@ impl Graph {
     ) -> Result<Self> {
         const BARE: u32 = 0b11 << Edge::COUNT;
         check_limit(|| format!("the number of nodes in {argument}"), size, MAX_NODES)?;
-        let mut loops: Vec<_> = edges.clone().filter(|(a, b, _)| a == b).map(|(a, ..)| a).collect();
+        let mut loops = memory::collect(edges.clone().filter(|(a, b, _)| a == b).map(|(a, ..)| a))?;
         loops.sort_unstable();
         loops.dedup();
         let records = edges.filter(|(a, b, _)| a != b).map(|(a, b, edge)| {
@@ -183,6 +182,19 @@ impl Graph {
     }
 }
 
+/// The values that are endpoint codes to some tool, other than 0 and 1.
+const CODES: [f64; 5] = [-1.0, 2.0, 3.0, 4.0, 5.0];
+
+/// The edges among one row of cells from any number of matrices, read with no stated coding. `None`
+/// if some matrix may have a fault, endpoint codes or noise, so that each needs a look of its own.
+pub fn plain_edges(cells: &Dense, threshold: Option<f64>) -> Result<Option<Flat>> {
+    let flat = cells.pack_flat(threshold.unwrap_or(0.0))?;
+    let may_be_noisy = threshold.is_none() && Noise::is_possible(flat.range);
+    let is_odd =
+        flat.not_finite.is_some() || may_be_noisy || (!flat.binary && cells.has_any(CODES));
+    Ok((!is_odd).then_some(flat))
+}
+
 /// What has been seen of a matrix whose cells may be endpoint codes.
 #[derive(Default)]
 struct Codes {
@@ -202,7 +214,7 @@ impl Codes {
         if row == column || value == 0.0 {
             return Continue(());
         }
-        if ![1.0, -1.0, 2.0, 3.0, 4.0, 5.0].contains(&value) {
+        if value != 1.0 && !CODES.contains(&value) {
             return Break(());
         }
         let mirror = matrix.get(column, row);

@@ -27,7 +27,7 @@ impl Graph {
         check_limit(|| "the size of a dense matrix".into(), size, MAX_DENSE_NODES)?;
         let spellings: [_; Edge::COUNT] =
             std::array::from_fn(|at| coding.encode(Edge::from_index(at)));
-        let (mut cells, mut misfit) = (memory::untouched_zeros(size * size, "the matrix")?, None);
+        let (mut cells, mut misfit) = (memory::untouched_zeros(size * size)?, None);
         self.for_each_edge(|low, high, edge| match spellings[edge.index()] {
             Some(pair) => [cells[low * size + high], cells[high * size + low]] = pair,
             None => misfit = misfit.or(Some((low, edge, high))),

@@ -1,7 +1,7 @@
 //! A borrowed square array, in its own element type and layout.
 
 use crate::runtime::simd;
-use ndarray::{ArrayView2, s};
+use ndarray::{ArrayView2, Axis, s};
 
 /// A NumPy bool. Any non-zero byte is true, which Rust's `bool` would make undefined behaviour.
 #[derive(Clone, Copy, Default)]
@@ -108,6 +108,12 @@ impl Dense<'_> {
     #[inline]
     pub fn get(&self, row: usize, column: usize) -> f64 {
         with_view!(self, |view| view[[row, column]].value())
+    }
+
+    /// Of a view that is one row.
+    pub fn part(mut self, cells: std::ops::Range<usize>) -> Self {
+        with_view!(&mut self, |view| view.slice_axis_inplace(Axis(1), cells.into()));
+        self
     }
 
     /// Whether neighbours in a column are closer in memory than neighbours in a row.

@@ -1,10 +1,10 @@
 //! A list for each node, all in one vector: the shape of sparse rows and of neighbour lists.
 
 use super::MAX_EDGES;
-use crate::error::{Error, Result, check_limit};
-use crate::runtime::memory;
+use crate::error::{Result, check_limit};
+use crate::runtime::memory::{self, Grow, Room};
 
-#[derive(Clone, PartialEq)]
+#[derive(PartialEq)]
 pub struct Lists<T> {
     /// List `k` is `items[starts[k]..starts[k + 1]]`.
     starts: Vec<u32>,
@@ -15,10 +15,9 @@ impl<T: Copy + Default> Lists<T> {
     /// No lists yet, with room for those to come. Fill each with `push` and end it with `close`.
     pub fn with_capacity(lists: usize, items: usize) -> Result<Self> {
         check_limit(|| "the number of edges".into(), items, MAX_EDGES)?;
-        memory::require(4 * lists + items * size_of::<T>(), "a list of edges")?;
-        let mut starts = Vec::with_capacity(lists + 1);
+        let mut starts = memory::with_room(lists + 1)?;
         starts.push(0);
-        Ok(Self { starts, items: Vec::with_capacity(items) })
+        Ok(Self { starts, items: memory::with_room(items)? })
     }
 
     /// Lists of the given lengths, to be filled through `items_mut`.
@@ -37,16 +36,15 @@ impl<T: Copy + Default> Lists<T> {
     /// Sorts items into `lists` lists by their key, keeping their order within each.
     #[inline]
     pub fn group(lists: usize, keyed: impl Iterator<Item = (u32, T)> + Clone) -> Result<Self> {
-        let most = keyed.size_hint().1.unwrap_or(0);
-        let Self { mut starts, mut items } = Self::with_capacity(lists + 1, most)?;
-        starts.resize(lists + 2, 0);
+        check_limit(|| "the number of edges".into(), keyed.size_hint().1.unwrap_or(0), MAX_EDGES)?;
+        let mut starts = memory::zeros::<u32>(lists + 2)?;
         keyed.clone().for_each(|(key, _)| starts[key as usize + 2] += 1);
         let mut total = 0;
         for start in &mut starts {
             total += *start;
             *start = total;
         }
-        items.resize(total as usize, T::default());
+        let mut items = memory::filled(T::default(), total as usize)?;
         keyed.for_each(|(key, item)| {
             let next = &mut starts[key as usize + 1];
             items[*next as usize] = item;
@@ -56,12 +54,22 @@ impl<T: Copy + Default> Lists<T> {
         Ok(Self { starts, items })
     }
 
-    /// Makes room for `more` items.
+    /// Makes room for `more` items, and for closing a list.
     #[inline]
     pub fn reserve(&mut self, more: usize) -> Result<()> {
         check_limit(|| "the number of edges".into(), self.items.len() + more, MAX_EDGES)?;
-        let bytes = 2 * (self.items.len() + more) * size_of::<T>();
-        self.items.try_reserve(more).map_err(|_| Error::out_of_memory("a list of edges", bytes))
+        self.starts.make_room(1).and(self.items.make_room(more))
+    }
+
+    /// Adds a whole list, with no need for room.
+    #[inline]
+    pub fn add(&mut self, items: impl IntoIterator<Item = T>) -> Result<()> {
+        self.items.try_extend(items)?;
+        self.reserve(0).map(|()| self.close())
+    }
+
+    pub fn copied(&self) -> Result<Self> {
+        self.map(|item| item)
     }
 
     #[inline(always)]

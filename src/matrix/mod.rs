@@ -2,6 +2,7 @@
 
 mod bits;
 mod dense;
+pub mod lanes;
 mod lists;
 mod noise;
 mod pack;
@@ -11,7 +12,7 @@ pub use bits::Bits;
 pub use dense::{Dense, Number};
 pub use lists::Lists;
 pub use noise::{Noise, is_hollow};
-pub use pack::Packed;
+pub use pack::{Flat, Packed};
 pub use sparse::{Layout, Sparse};
 
 use crate::error::{Fault, Result};

@@ -5,7 +5,8 @@
 //! next to nothing, against the largest cell.
 
 use super::{Dense, Matrix, Packed, Sparse};
-use crate::error::Cell;
+use crate::error::{Cell, Result};
+use crate::runtime::memory;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 /// A share below this is always noise.
@@ -31,7 +32,7 @@ pub struct Noise {
 type Visit<'a> = &'a mut dyn FnMut(Cell) -> ControlFlow<()>;
 
 impl Noise {
-    pub fn of_sparse(sparse: &Sparse) -> Option<Self> {
+    pub fn of_sparse(sparse: &Sparse) -> Result<Option<Self>> {
         let magnitudes = sparse.rows.items().iter().map(|entry| entry.1.abs());
         let range = magnitudes
             .fold([f64::INFINITY, 0.0], |[least, most], cell| [least.min(cell), cell.max(most)]);
@@ -40,14 +41,19 @@ impl Noise {
         })
     }
 
+    /// From bounds on the magnitudes of the cells that are not zero.
+    pub fn is_possible([least, largest]: [f64; 2]) -> bool {
+        least < SMALL * largest
+    }
+
     /// `None` if there is none. `scan` visits the non-zero cells, and tells whether it was stopped.
     fn find(
         matrix: &Matrix,
         [least, largest]: [f64; 2],
         scan: &dyn Fn(Visit) -> bool,
-    ) -> Option<Self> {
-        if least >= SMALL * largest {
-            return None;
+    ) -> Result<Option<Self>> {
+        if !Self::is_possible([least, largest]) {
+            return Ok(None);
         }
         let is_positive = matrix.has_positive_diagonal();
         let slack = largest * if matrix.is_single() { 1e-5 } else { 1e-6 };
@@ -57,9 +63,10 @@ impl Noise {
                 stop_if((value - matrix.get(column, row)).abs() > slack)
             })
         {
-            return None;
+            return Ok(None);
         }
-        let roots = (0..matrix.size()).map(|node| matrix.get(node, node).abs().sqrt()).collect();
+        let roots =
+            memory::collect((0..matrix.size()).map(|node| matrix.get(node, node).abs().sqrt()))?;
         let mut noise = Self { roots, largest, cut: TINY };
         // In a precision matrix whose units differ widely, no cell outgrows its diagonal cells.
         let floor = (TINY * largest).sqrt();
@@ -89,7 +96,7 @@ impl Noise {
         {
             noise.cut = TINY.max(2.0 * below);
         }
-        (least < noise.cut * largest).then_some(noise)
+        Ok((least < noise.cut * largest).then_some(noise))
     }
 
     #[inline]
@@ -106,12 +113,13 @@ impl Noise {
 
 impl Packed {
     /// It holds the non-zero cells of `dense`.
-    pub fn drop_noise(&mut self, dense: &Dense) {
+    pub fn drop_noise(&mut self, dense: &Dense) -> Result<()> {
         let cell = |row, column| (row, column, dense.get(row, column));
         let scan =
             |visit: Visit| self.bits.try_for_each(|row, column| visit(cell(row, column))).is_some();
-        if let Some(noise) = Noise::find(&Matrix::Dense(*dense), self.range, &scan) {
+        if let Some(noise) = Noise::find(&Matrix::Dense(*dense), self.range, &scan)? {
             self.count -= self.bits.retain(|row, column| !noise.covers(cell(row, column)));
         }
+        Ok(())
     }
 }

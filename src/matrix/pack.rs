@@ -13,7 +13,6 @@ use ndarray::{ArrayView2, ArrayViewMut1, s};
 const PARALLEL_BYTES: usize = 3 << 20;
 const TASK_BYTES: usize = 1 << 19;
 
-#[derive(Clone)]
 pub struct Packed {
     /// The cells whose magnitude is above the threshold.
     pub bits: Bits,
@@ -25,12 +24,15 @@ pub struct Packed {
     pub range: [f64; 2],
 }
 
-/// A bit for each cell, along the rows.
+/// A bit for each cell, along the rows, and a spare word.
 pub struct Flat {
     pub words: Vec<u64>,
     pub count: usize,
     /// The first cell that is not finite.
     pub not_finite: Option<usize>,
+    /// As in `Packed`.
+    pub binary: bool,
+    pub range: [f64; 2],
 }
 
 #[derive(Clone, Copy, Default)]
@@ -88,16 +90,29 @@ impl Dense<'_> {
             let (row, column) = if by_column { (place, line) } else { (line, place) };
             return Err(Fault::NotFinite((row, column, self.get(row, column))).of(argument));
         }
-        let Range(range) =
-            if seen.has_ones { seen.range.with(Range([1.0; 2])) } else { seen.range };
-        Ok(Packed { bits, count: seen.count, binary: !seen.not_binary, range })
+        Ok(Packed { bits, count: seen.count, binary: !seen.not_binary, range: seen.bounds() })
     }
 
     /// As `pack`, for a view of any shape.
     pub fn pack_flat(&self, threshold: f64) -> Result<Flat> {
-        let mut words = memory::zeros(self.cells().div_ceil(64), "an array of bits")?;
-        let Seen { count, not_finite, .. } = self.pack_into(threshold, &mut words)?;
-        Ok(Flat { words, count, not_finite })
+        let length = self.cells().div_ceil(64);
+        let mut words = memory::zeros(length + 1)?;
+        let seen = self.pack_into(threshold, &mut words[..length])?;
+        let Seen { count, not_finite, not_binary, .. } = seen;
+        Ok(Flat { words, count, not_finite, binary: !not_binary, range: seen.bounds() })
+    }
+
+    /// Whether a cell of a view that is one row has any of these values.
+    pub fn has_any(&self, values: [f64; 5]) -> bool {
+        fn look<T: Number>(cells: &[T], values: [f64; 5]) -> bool {
+            let is_one =
+                |cell: T| values.iter().fold(false, |is, &value| is | (cell.value() == value));
+            simd::dispatch(
+                #[inline(always)]
+                |_| cells.iter().fold(false, |found, &cell| found | is_one(cell)),
+            )
+        }
+        with_view!(self, |view| view.as_slice().is_none_or(|cells| look(cells, values)))
     }
 
     #[inline]
@@ -116,6 +131,10 @@ impl Dense<'_> {
 }
 
 impl Seen {
+    fn bounds(&self) -> [f64; 2] {
+        if self.has_ones { self.range.with(Range([1.0; 2])).0 } else { self.range.0 }
+    }
+
     fn then(self, later: Self) -> Self {
         Self {
             count: self.count + later.count,

@@ -2,7 +2,7 @@
 
 use super::{Dense, Lists, MAX_NODES, Packed};
 use crate::error::{Fault, Result, check_limit};
-use crate::runtime::memory;
+use crate::runtime::memory::{self, Grow};
 
 /// SciPy's names. For `Csr` and `Csc` the major indices are `indptr`; for `Coo`, the rows.
 #[derive(Clone, Copy, PartialEq, strum::IntoStaticStr, strum::VariantArray)]
@@ -14,7 +14,6 @@ pub enum Layout {
 }
 
 /// Invariant: each row's columns ascend, and every value is finite and not zero.
-#[derive(Clone)]
 pub struct Sparse {
     pub rows: Lists<(u32, f64)>,
     /// Whether the values were float32, or narrower.
@@ -67,8 +66,7 @@ impl Sparse {
             entries.map(|((&row, &column), &value)| (row as u32, (column as u32, value))),
         )?;
         let stored_zeros = values.iter().filter(|&&value| value == 0.0).count();
-        memory::require(8 * stored_zeros, "a list of edges")?;
-        let mut zeros = Vec::with_capacity(stored_zeros);
+        let mut zeros = memory::with_room(stored_zeros)?;
         rows.merge_runs(
             |&(column, _)| column,
             |row, run| {
@@ -77,7 +75,7 @@ impl Sparse {
                     return Err(Fault::NotFinite((row, column as usize, value)).of(argument));
                 }
                 if value == 0.0 {
-                    zeros.push((row as u32, column));
+                    zeros.try_push((row as u32, column))?;
                 }
                 Ok((value != 0.0).then_some((column, value)))
             },
@@ -100,7 +98,7 @@ impl Sparse {
             let problem = "indptr must have one entry more than the size, and rise from 0 to at most the number of values";
             return Err(Fault::BrokenSparse(problem.into()).of(argument));
         }
-        let mut lines: Vec<i64> = memory::zeros(starts[size] as usize, "a list of edges")?;
+        let mut lines: Vec<i64> = memory::zeros(starts[size] as usize)?;
         // Marking where each line starts and adding up takes no branch that depends on the data.
         for &start in &starts[1..] {
             if let Some(first) = lines.get_mut(start as usize) {
@@ -117,8 +115,7 @@ impl Sparse {
 
     /// The cells of `dense` that `nonzero` marks.
     pub fn gather(dense: &Dense, nonzero: &Packed) -> Result<Self> {
-        memory::require(24 * nonzero.count, "a list of edges")?;
-        let mut entries = Vec::with_capacity(nonzero.count);
+        let mut entries = memory::with_room(nonzero.count)?;
         nonzero.bits.for_each(|row, column| {
             entries.push((row as u32, (column as u32, dense.get(row, column))))
         });

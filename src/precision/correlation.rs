@@ -5,7 +5,8 @@ use super::difference::BLOCK;
 use super::operand::{Cells, Operand};
 use crate::error::Result;
 use crate::matrix::is_hollow;
-use crate::runtime::{memory, parallel, simd};
+use crate::runtime::memory::{self, Grow, Room};
+use crate::runtime::{parallel, simd};
 
 /// Sums of products about the means, which merge with no cancellation.
 #[derive(Clone, Copy, Default)]
@@ -68,7 +69,7 @@ impl Moments {
 
 /// The partial correlation of [i, j] is the cell times `factors[i] · factors[j] · sign`, up to a
 /// constant. `None` if the diagonal is neither positive nor zero.
-fn scaling(operand: &Operand) -> Option<(Vec<f64>, f64)> {
+fn scaling(operand: &Operand) -> Result<Option<(Vec<f64>, f64)>> {
     let largest = match &operand.cells {
         Cells::Dense(_, packed) => packed.range[1],
         Cells::Sparse { rows, .. } => {
@@ -76,17 +77,19 @@ fn scaling(operand: &Operand) -> Option<(Vec<f64>, f64)> {
         }
     };
     if is_hollow(operand.diagonal.iter().copied(), largest) {
-        return Some((vec![largest.max(f64::MIN_POSITIVE).sqrt().recip(); operand.size()], 1.0));
+        let factor = largest.max(f64::MIN_POSITIVE).sqrt().recip();
+        return Ok(Some((memory::filled(factor, operand.size())?, 1.0)));
     }
-    let factors = operand.diagonal.iter().map(|&cell| (cell > 0.0).then(|| cell.sqrt().recip()));
-    Some((factors.collect::<Option<_>>()?, -1.0))
+    let factors = memory::collect(operand.diagonal.iter().map(|cell| cell.sqrt().recip()))?;
+    Ok(operand.diagonal.iter().all(|&cell| cell > 0.0).then_some((factors, -1.0)))
 }
 
 /// `None` if either matrix has no partial correlations.
 pub fn correlation(operands: [&Operand; 2]) -> Result<Option<f64>> {
     let size = operands[0].size();
-    memory::require(16 * size, "the correlation")?;
-    let [Some((first, sign)), Some((second, other_sign))] = operands.map(scaling) else {
+    let [Some((first, sign)), Some((second, other_sign))] =
+        [scaling(operands[0])?, scaling(operands[1])?]
+    else {
         return Ok(None);
     };
     let (factors, sparse) = ([first, second], operands[0].sparse().zip(operands[1].sparse()));
@@ -103,6 +106,8 @@ pub fn correlation(operands: [&Operand; 2]) -> Result<Option<f64>> {
             values.iter_mut().for_each(Vec::clear);
             if let Some(([truth, _], [estimate, _])) = sparse {
                 for row in rows {
+                    let most = truth.rows.of(row).len() + estimate.rows.of(row).len();
+                    values.iter_mut().try_for_each(|values| values.make_room(most))?;
                     truth.merge_row(estimate, row, |column, cells| {
                         for side in (0..2).filter(|_| column as usize > row) {
                             values[side].push(
@@ -115,7 +120,8 @@ pub fn correlation(operands: [&Operand; 2]) -> Result<Option<f64>> {
                 for ((operand, values), factors) in operands.iter().zip(&mut *values).zip(&factors)
                 {
                     cells.clear();
-                    cells.resize(rows.len() * size, 0.0);
+                    cells.try_resize(rows.len() * size, 0.0)?;
+                    values.make_room(cells.len())?;
                     operand.copy_rows(top, cells, size);
                     for (row, cells) in rows.clone().zip(cells.chunks_exact(size)) {
                         let later = cells[row + 1..].iter().zip(&factors[row + 1..]);

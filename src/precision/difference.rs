@@ -4,7 +4,10 @@
 use super::operand::Operand;
 use crate::error::Result;
 use crate::matrix::Sparse;
-use crate::runtime::{memory::Floats, parallel, simd};
+use crate::runtime::{
+    memory::{Floats, Grow},
+    parallel, simd,
+};
 
 /// Cells in one step of a pass. Sums go block by block, in order, whatever the number of threads.
 pub const BLOCK: usize = 1 << 15;
@@ -98,40 +101,39 @@ impl Difference {
         let size = truth.size();
         let subtract =
             move |estimated: f64, real: f64| (estimated * before - real * before) * after;
-        let (entries, norms): (_, Vec<_>) = if let (Some([_, truth]), Some([_, estimate])) =
-            (truth.sparse(), estimate.sparse())
-        {
-            let columns = estimate.combine(truth, subtract)?;
-            let norms = Norm::of_blocks(&columns).collect();
-            (Entries::Sparse(columns), norms)
-        } else {
-            let stride = padded(size).max(1);
-            let mut cells = Floats::zeros(padded(size) * stride, "the difference of the matrices")?;
-            let rows = (BLOCK / stride).clamp(8, size.max(8));
-            let blocks = cells[..size * stride].chunks_mut(rows * stride).enumerate();
-            let norms = parallel::map_with(
-                size >= 400,
-                blocks,
-                || Ok(Vec::new()),
-                |real, (index, block)| {
-                    real.clear();
-                    real.resize(block.len(), 0.0);
-                    estimate.copy_rows(index * rows, block, stride);
-                    truth.copy_rows(index * rows, real, stride);
-                    simd::dispatch(
-                        #[inline(always)]
-                        |_| {
-                            for (cell, real) in block.iter_mut().zip(real.iter_mut()) {
-                                *cell = subtract(*cell, *real);
-                                *real = *cell;
-                            }
-                        },
-                    );
-                    Ok(Norm::of(real))
-                },
-            )?;
-            (Entries::Dense(cells), norms)
-        };
+        let (entries, norms): (_, Vec<_>) =
+            if let (Some([_, truth]), Some([_, estimate])) = (truth.sparse(), estimate.sparse()) {
+                let columns = estimate.combine(truth, subtract)?;
+                let norms = Norm::of_blocks(&columns).collect();
+                (Entries::Sparse(columns), norms)
+            } else {
+                let stride = padded(size).max(1);
+                let mut cells = Floats::zeros(padded(size) * stride)?;
+                let rows = (BLOCK / stride).clamp(8, size.max(8));
+                let blocks = cells[..size * stride].chunks_mut(rows * stride).enumerate();
+                let norms = parallel::map_with(
+                    size >= 400,
+                    blocks,
+                    || Ok(Vec::new()),
+                    |real, (index, block)| {
+                        real.clear();
+                        real.try_resize(block.len(), 0.0)?;
+                        estimate.copy_rows(index * rows, block, stride);
+                        truth.copy_rows(index * rows, real, stride);
+                        simd::dispatch(
+                            #[inline(always)]
+                            |_| {
+                                for (cell, real) in block.iter_mut().zip(real.iter_mut()) {
+                                    *cell = subtract(*cell, *real);
+                                    *real = *cell;
+                                }
+                            },
+                        );
+                        Ok(Norm::of(real))
+                    },
+                )?;
+                (Entries::Dense(cells), norms)
+            };
         let norm = norms.into_iter().fold(Norm::default(), Norm::merge);
         Ok(Self { size, entries, gain: 1.0 / (before * after), norm })
     }

@@ -4,6 +4,7 @@ use super::operand::{Cells, Operand};
 use crate::error::Result;
 use crate::graph::{Edge, Graph, Reading};
 use crate::matrix::Dense;
+use crate::matrix::Packed;
 use crate::runtime::{parallel, simd};
 use crate::structure::{Confusion, PairTable};
 
@@ -125,9 +126,9 @@ fn graph(operand: &Operand, rule: EdgeRule) -> Result<Graph> {
     };
     match &operand.cells {
         Cells::Dense(dense, nonzero) if threshold.unwrap_or(0.0) == 0.0 => {
-            let mut edges = nonzero.clone();
+            let mut edges = Packed { bits: nonzero.bits.copied()?, ..*nonzero };
             if threshold.is_none() {
-                edges.drop_noise(dense);
+                edges.drop_noise(dense)?;
             }
             Ok(Graph::from_bits(edges.bits, edges.count))
         }

@@ -5,7 +5,11 @@
 
 use super::probe::scattered;
 use crate::error::Result;
-use crate::runtime::{interrupt::checkpoint, memory::Floats, simd};
+use crate::runtime::{
+    interrupt::checkpoint,
+    memory::{Floats, Grow},
+    simd,
+};
 
 /// `top` has converged when no eigenvalue can be more than this share above it...
 const TOLERANCE: f64 = 2e-11;
@@ -26,7 +30,7 @@ pub struct Lanczos {
 impl Lanczos {
     /// A `seed` made from the matrix leaves no way to build one that is blind to the start.
     pub fn new(size: usize, seed: u64) -> Result<Self> {
-        let vector = || Floats::zeros(size, "the spectral norm");
+        let vector = || Floats::zeros(size);
         let mut start = vector()?;
         start
             .iter_mut()
@@ -67,7 +71,7 @@ impl Lanczos {
                 },
             );
             self.vectors.rotate_left(1);
-            self.diagonal.push(along);
+            self.diagonal.try_push(along)?;
             self.top = self.top.max(along);
             let steps = self.diagonal.len();
             // A tiny remainder means an invariant subspace, where the next step would be noise.
@@ -78,7 +82,7 @@ impl Lanczos {
                 }
                 next_test = steps + 4 + steps / 10;
             }
-            self.beside.push(left);
+            self.beside.try_push(left)?;
             if size > 1000 {
                 checkpoint()?;
             }

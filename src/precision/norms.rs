@@ -3,6 +3,7 @@
 use super::difference::{BLOCK, Difference, Entries, Norm, padded};
 use super::operand::Operand;
 use crate::error::Result;
+use crate::runtime::memory::Grow;
 use crate::runtime::{parallel, simd};
 
 /// The largest column sum of |D|.
@@ -46,7 +47,7 @@ pub fn relative_frobenius(difference: &Difference, truth: &Operand) -> Result<f6
                 (0..size).step_by(height),
                 || Ok(Vec::new()),
                 |cells, first| {
-                    cells.resize(height.min(size - first) * size, 0.0);
+                    cells.try_resize(height.min(size - first) * size, 0.0)?;
                     truth.copy_rows(first, cells, size);
                     Ok(Norm::of(cells))
                 },

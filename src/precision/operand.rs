@@ -2,7 +2,7 @@
 
 use crate::error::{Cell, Result};
 use crate::matrix::{Dense, Matrix, Packed, Sparse};
-use std::borrow::Cow;
+use crate::runtime::memory::{self, Either};
 
 /// Up to this size, dense methods win whatever the pattern.
 const ALWAYS_DENSE: usize = 64;
@@ -16,7 +16,7 @@ pub const ROUNDING: f64 = 4e-15;
 pub enum Cells<'a> {
     Dense(Dense<'a>, Packed),
     Sparse {
-        rows: Cow<'a, Sparse>,
+        rows: Either<'a, Sparse>,
         /// The transpose, where it differs.
         columns: Option<Sparse>,
     },
@@ -34,25 +34,29 @@ impl<'a> Operand<'a> {
     pub fn new(matrix: Matrix<'a>, name: &str) -> Result<Self> {
         let size = matrix.size();
         let cells = match matrix {
-            Matrix::Sparse(sparse) => Cells::sparse(Cow::Borrowed(sparse))?,
+            Matrix::Sparse(sparse) => Cells::sparse(Either::Borrowed(sparse))?,
             Matrix::Dense(dense) => {
                 let nonzero = dense.pack(0.0, name)?;
                 if size > ALWAYS_DENSE
                     && (nonzero.count as f64) < SPARSE_SHARE * (size * size) as f64
                 {
-                    Cells::sparse(Cow::Owned(Sparse::gather(&dense, &nonzero)?))?
+                    Cells::sparse(Either::Owned(Sparse::gather(&dense, &nonzero)?))?
                 } else {
                     Cells::Dense(dense, nonzero)
                 }
             }
         };
-        crate::runtime::memory::require(8 * size, "a diagonal")?;
         Ok(Self {
             cells,
-            diagonal: (0..size).map(|node| matrix.get(node, node)).collect(),
+            diagonal: memory::collect((0..size).map(|node| matrix.get(node, node)))?,
             arrived_dense: matches!(matrix, Matrix::Dense(_)),
             is_single: matrix.is_single(),
         })
+    }
+
+    /// Of the cells on the diagonal.
+    pub fn roots(&self) -> Result<Vec<f64>> {
+        memory::collect(self.diagonal.iter().map(|cell| cell.sqrt()))
     }
 
     pub fn size(&self) -> usize {
@@ -113,7 +117,7 @@ impl<'a> Operand<'a> {
 }
 
 impl<'a> Cells<'a> {
-    fn sparse(rows: Cow<'a, Sparse>) -> Result<Self> {
+    fn sparse(rows: Either<'a, Sparse>) -> Result<Self> {
         let columns = Some(rows.transposed()?).filter(|columns| columns.rows != rows.rows);
         Ok(Self::Sparse { rows, columns })
     }

@@ -54,7 +54,7 @@ fn gram_operator(difference: &Difference) -> Result<impl FnMut(&[f64], &mut [f64
         Entries::Sparse(columns) => columns.count() / (20_000 + 8 * size),
     };
     let parts = 1 << parts.clamp(1, 16).ilog2();
-    let mut sums = Floats::zeros((parts - 1) * size, "the spectral norm")?;
+    let mut sums = Floats::zeros((parts - 1) * size)?;
     let apply_part = move |part: usize, vector: &[f64], sum: &mut [f64]| {
         let boundary = |part: usize| padded(part * size / parts);
         let lines = boundary(part)..boundary(part + 1);

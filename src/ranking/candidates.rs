@@ -16,7 +16,7 @@ pub type Tiles = [[u64; 64]; 2];
 
 /// For each node, whether it has an edge out to another.
 pub fn regulators(truth: &Graph) -> Result<Vec<bool>> {
-    let mut found: Vec<bool> = memory::zeros(truth.size(), "the ranking")?;
+    let mut found: Vec<bool> = memory::zeros(truth.size())?;
     truth.for_each_edge(|low, high, edge| {
         found[low] |= edge.cells()[0];
         found[high] |= edge.cells()[1];

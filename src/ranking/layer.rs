@@ -70,7 +70,6 @@ impl<'a> Layer<'a> {
     /// Adds the keys of the true edges that are candidates.
     pub(super) fn add_positives(&self, keys: Keys, positives: &mut Vec<u64>) -> Result<()> {
         let most = self.truth.edge_bound() * 2 + self.truth.loops().len();
-        memory::require(8 * (positives.len() + most), "the ranking")?;
         positives.reserve(most);
         let key = |row, column| self.score(row, column).map_or(WEAKEST, |score| keys.of(score));
         let mut add = |row, column| {

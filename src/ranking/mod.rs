@@ -32,7 +32,6 @@ pub fn curve(layers: &mut [Layer], signed: Option<bool>, higher_is_edge: bool) -
         }
         layer.add_positives(keys, &mut positives)?;
     }
-    memory::require(128 * positives.len(), "the ranking")?;
     let (layers, cuts) = (&*layers, Cuts::new(positives));
     let mut total: Option<(Vec<Slot>, Survey)> = None;
     for layer in layers {

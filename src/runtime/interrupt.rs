@@ -6,6 +6,8 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+/// A new thread aborts if there is room for its stack but not for its local data.
+pub const THREAD_BYTES: usize = 8 << 20;
 pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Tells whether the user has asked to stop.
@@ -67,7 +69,8 @@ pub fn abandonable<R: Send + 'static>(
     if !long {
         return Ok(work());
     }
-    let no_thread = || Error::out_of_memory("a new thread", 2 << 20);
+    let no_thread = || Error::OutOfMemory { bytes: THREAD_BYTES, remedy: None };
+    super::memory::check_room(THREAD_BYTES)?;
     let (sender, receiver) = std::sync::mpsc::channel();
     std::thread::Builder::new().spawn(move || sender.send(work())).map_err(|_| no_thread())?;
     loop {

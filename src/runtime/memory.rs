@@ -1,43 +1,138 @@
-//! Asking before allocating. A failed Rust allocation aborts the process, and on Linux one that
-//! succeeds can still get it killed, so each large job states its need first.
+//! Allocations that fail as errors. Rust's own abort the process, so whatever grows with the input
+//! comes from here.
 
+use super::{cushion, limit};
 use crate::error::{Error, Result};
+use std::collections::{BinaryHeap, HashMap};
+use std::hash::{BuildHasher, Hash};
 
-/// Needs below this are not worth a system call.
-const SMALL: usize = 1 << 20;
-/// Needs below this are not worth reading the system's memory figures.
-const MODERATE: usize = 1 << 28;
-
-/// Fails unless about `bytes` more can be allocated and used.
+/// Runs an `attempt` to allocate `length` more values of `T`.
 #[inline]
-pub fn require(bytes: usize, what: &'static str) -> Result<()> {
-    if bytes < SMALL || is_available(bytes) {
-        Ok(())
-    } else {
-        Err(Error::out_of_memory(what, bytes))
-    }
+pub fn granted<T, R>(length: usize, attempt: impl FnOnce() -> Option<R>) -> Result<R> {
+    let bytes = length.saturating_mul(size_of::<T>());
+    let found = limit::fits(bytes).then(attempt).flatten().filter(|_| cushion::is_in_place());
+    found.ok_or(Error::OutOfMemory { bytes, remedy: None })
 }
 
-fn is_available(bytes: usize) -> bool {
-    let mut probe = Vec::<u8>::new();
-    let granted = probe.try_reserve_exact(bytes).is_ok();
+/// Fails unless so much could be allocated now: for a library's own buffer of a fixed size, or to
+/// refuse long work that is sure to fail at its end.
+pub fn check_room(bytes: usize) -> Result<()> {
     // Or the compiler drops the unused allocation and assumes that it succeeded.
-    std::hint::black_box(&probe);
-    granted && fits_physically(bytes)
+    with_room::<u8>(bytes).map(|probe| drop(std::hint::black_box(probe)))
+}
+
+/// An empty vector, to which so many can be pushed.
+#[inline]
+pub fn with_room<T>(length: usize) -> Result<Vec<T>> {
+    let mut vector = Vec::new();
+    granted::<T, _>(length, || vector.try_reserve_exact(length).ok())?;
+    ask_for_huge_pages(vector.spare_capacity_mut());
+    Ok(vector)
+}
+
+#[inline]
+pub fn filled<T: Clone>(value: T, length: usize) -> Result<Vec<T>> {
+    let mut vector = with_room(length)?;
+    vector.resize(length, value);
+    Ok(vector)
+}
+
+#[inline]
+pub fn copy<T: Clone>(items: &[T]) -> Result<Vec<T>> {
+    let mut vector = with_room(items.len())?;
+    vector.extend_from_slice(items);
+    Ok(vector)
+}
+
+#[inline]
+pub fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
+    let items = items.into_iter();
+    let mut vector = with_room(items.size_hint().0)?;
+    vector.try_extend(items).map(|()| vector)
 }
 
 /// Pages take memory only once they are written to.
-pub fn untouched_zeros<T: bytemuck::Zeroable>(length: usize, what: &'static str) -> Result<Vec<T>> {
-    let bytes = length.saturating_mul(size_of::<T>());
-    let vector = fits_physically(bytes).then(|| bytemuck::try_zeroed_vec(length).ok());
-    vector.flatten().ok_or_else(|| Error::out_of_memory(what, bytes))
+#[inline]
+pub fn untouched_zeros<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
+    granted::<T, _>(length, || bytemuck::try_zeroed_vec(length).ok())
 }
 
-pub fn zeros<T: bytemuck::Zeroable>(length: usize, what: &'static str) -> Result<Vec<T>> {
-    let vector = untouched_zeros(length, what)?;
-    #[cfg(target_os = "linux")]
-    ask_for_huge_pages(&vector);
-    Ok(vector)
+#[inline]
+pub fn zeros<T: bytemuck::Zeroable>(length: usize) -> Result<Vec<T>> {
+    untouched_zeros(length).inspect(|vector| ask_for_huge_pages(vector))
+}
+
+pub trait Room {
+    /// For so many more items, which can then be added with no allocation.
+    fn make_room(&mut self, more: usize) -> Result<()>;
+}
+
+macro_rules! room {
+    ($([$($generics:tt)*] $collection:ty => $item:ty),*) => {$(
+        impl<$($generics)*> Room for $collection {
+            #[inline(always)]
+            fn make_room(&mut self, more: usize) -> Result<()> {
+                if self.capacity() - self.len() >= more {
+                    return Ok(());
+                }
+                std::hint::cold_path();
+                granted::<$item, _>(more.max(self.len()), || self.try_reserve(more).ok())
+            }
+        }
+    )*};
+}
+room!([T] Vec<T> => T, [T: Ord] BinaryHeap<T> => T,
+    [K: Eq + Hash, V, S: BuildHasher] HashMap<K, V, S> => (K, V));
+
+pub trait Grow<T> {
+    fn try_push(&mut self, item: T) -> Result<()>;
+    fn try_extend(&mut self, items: impl IntoIterator<Item = T>) -> Result<()>;
+    fn try_resize(&mut self, length: usize, value: T) -> Result<()>
+    where
+        T: Clone;
+}
+
+impl<T> Grow<T> for Vec<T> {
+    #[inline(always)]
+    fn try_push(&mut self, item: T) -> Result<()> {
+        self.make_room(1).map(|()| self.push(item))
+    }
+
+    #[inline(always)]
+    fn try_extend(&mut self, items: impl IntoIterator<Item = T>) -> Result<()> {
+        let mut items = items.into_iter();
+        match items.size_hint() {
+            (least, Some(most)) if least == most => {
+                self.make_room(most).map(|()| self.extend(items))
+            }
+            _ => items.try_for_each(|item| self.try_push(item)),
+        }
+    }
+
+    #[inline]
+    fn try_resize(&mut self, length: usize, value: T) -> Result<()>
+    where
+        T: Clone,
+    {
+        self.make_room(length.saturating_sub(self.len())).map(|()| self.resize(length, value))
+    }
+}
+
+/// As `Cow`, for a value that cannot be cloned, because cloning could not fail.
+pub enum Either<'a, T> {
+    Borrowed(&'a T),
+    Owned(T),
+}
+
+impl<T> std::ops::Deref for Either<'_, T> {
+    type Target = T;
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        match self {
+            Self::Borrowed(value) => value,
+            Self::Owned(value) => value,
+        }
+    }
 }
 
 /// Zeroed floats that start on a cache line, so that no vector load straddles two.
@@ -47,13 +142,13 @@ pub struct Floats {
 }
 
 impl Floats {
-    pub fn zeros(length: usize, what: &'static str) -> Result<Self> {
-        zeros(length.saturating_add(7), what).map(Self::aligned)
+    pub fn zeros(length: usize) -> Result<Self> {
+        zeros(length.saturating_add(7)).map(Self::aligned)
     }
 
     /// Without huge pages, which would give memory to the parts that are never written to.
-    pub fn zeros_partly_used(length: usize, what: &'static str) -> Result<Self> {
-        untouched_zeros(length.saturating_add(7), what).map(Self::aligned)
+    pub fn zeros_partly_used(length: usize) -> Result<Self> {
+        untouched_zeros(length.saturating_add(7)).map(Self::aligned)
     }
 
     fn aligned(buffer: Vec<f64>) -> Self {
@@ -82,21 +177,12 @@ impl std::ops::DerefMut for Floats {
     }
 }
 
-/// Checks Linux's figures for the machine and the container. Other systems do not overcommit.
-fn fits_physically(bytes: usize) -> bool {
-    let figure = |path: &str, label: &str| -> Option<usize> {
-        let text = std::fs::read_to_string(path).ok()?;
-        text.split_once(label)?.1.split_whitespace().next()?.parse().ok()
-    };
-    bytes < MODERATE
-        || (figure("/proc/meminfo", "MemAvailable:").is_none_or(|free_kb| bytes / 1024 < free_kb)
-            && figure("/sys/fs/cgroup/memory.max", "").is_none_or(|limit| bytes < limit))
-}
-
 /// Faulting a large matrix in 4 kB at a time costs as much as factoring it. NumPy does the same.
-#[cfg(target_os = "linux")]
+#[inline]
+#[cfg_attr(not(target_os = "linux"), expect(unused))]
 fn ask_for_huge_pages<T>(buffer: &[T]) {
     const HUGE_PAGE: usize = 2 << 20;
+    #[cfg(target_os = "linux")]
     if size_of_val(buffer) >= 2 * HUGE_PAGE {
         let start = buffer.as_ptr().cast::<u8>();
         let skipped = start.align_offset(HUGE_PAGE);
@@ -112,7 +198,7 @@ fn ask_for_huge_pages<T>(buffer: &[T]) {
 mod tests {
     #[test]
     fn an_impossible_need_is_an_error() {
-        assert!(super::require(1 << 60, "a test").is_err());
-        assert!(super::zeros::<f64>(usize::MAX / 4, "a test").is_err());
+        assert!(super::check_room(1 << 60).is_err());
+        assert!(super::zeros::<f64>(usize::MAX / 4).is_err());
     }
 }

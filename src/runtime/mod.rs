@@ -1,6 +1,8 @@
 //! What the kernels need from the machine: threads, vector units, memory and Ctrl-C.
 
+mod cushion;
 pub mod interrupt;
+mod limit;
 pub mod memory;
 pub mod parallel;
 pub mod simd;

@@ -1,7 +1,8 @@
 //! A private thread pool that survives `fork`. The caller always works too, and how work is split
 //! never depends on the number of threads, so neither do results.
 
-use super::interrupt::{POLL_INTERVAL, Watch, checkpoint};
+use super::interrupt::{POLL_INTERVAL, THREAD_BYTES, Watch, checkpoint};
+use super::memory::{self, Grow};
 use crate::error::{Error, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::cell::Cell;
@@ -41,6 +42,7 @@ fn pool() -> Option<&'static ThreadPool> {
             return helpers.pool.as_ref();
         }
         let count = requested_threads() - 1;
+        memory::check_room(count * THREAD_BYTES).ok()?;
         let pool =
             (count > 0).then(|| ThreadPoolBuilder::new().num_threads(count).build().ok()).flatten();
         let fresh = Box::into_raw(Box::new(Helpers { process, pool }));
@@ -155,14 +157,11 @@ pub fn map_with<T, W: Send, R: Send>(
         parallel,
         items.into_iter().enumerate(),
         || Ok((workspace()?, Vec::new())),
-        |(space, results), (index, item)| {
-            results.push((index, task(space, item)?));
-            Ok(())
-        },
+        |(space, results), (index, item)| results.try_push((index, task(space, item)?)),
     )?;
-    let mut results: Vec<_> = parts.into_iter().flat_map(|(_, results)| results).collect();
-    results.sort_by_key(|&(index, _)| index);
-    Ok(results.into_iter().map(|(_, result)| result).collect())
+    let mut results = memory::collect(parts.into_iter().flat_map(|(_, results)| results))?;
+    results.sort_unstable_by_key(|&(index, _)| index);
+    memory::collect(results.into_iter().map(|(_, result)| result))
 }
 
 pub fn map<T, R: Send>(

@@ -23,7 +23,7 @@ pub const MEASURES: &[Measure<Formula>] = &[
     confusion("lagged", |all| Value::Counts(all.lagged.counts())),
     confusion("auto", |all| Value::Counts(all.auto.counts())),
     confusion("contemporaneous", |all| Value::Counts(all.contemporaneous.counts())),
-    confusion("arrowheads", |all| Value::Counts(all.arrowheads.counts())),
+    confusion("arrowheads", |all| Value::Counts(all.arrowheads.counts())).of_ends(),
 ];
 
 pub struct Counts {

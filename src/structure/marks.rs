@@ -45,8 +45,7 @@ pub const DIFF_COLUMNS: [&str; 5] = ["a", "b", "truth", "estimate", "verdict"];
 /// A row for each pair with an edge, ascending.
 pub fn edge_diff(truth: &Graph, estimate: &Graph) -> Result<Vec<[u32; 5]>> {
     let most = truth.edge_bound() + estimate.edge_bound();
-    memory::require(20 * most, "the list of differences")?;
-    let mut rows = Vec::with_capacity(most);
+    let mut rows = memory::with_room(most)?;
     let mut add = |low: usize, high: usize, truth: Edge, estimate: Edge| {
         rows.push(
             [low, high, truth.index(), estimate.index(), Verdict::of(truth, estimate) as usize]

@@ -2,9 +2,12 @@
 
 use super::confusion::Confusion;
 use super::marks::Verdict::{self, Extra, Missing, OtherMarks, Reversed, Right};
+use super::stack_table::{Counts, PairsByEdge};
 use super::table::PairTable;
-use crate::graph::{Edge, Kind, Level};
+use crate::graph::{Edge, Kind, Level, Stack};
+use crate::matrix::lanes::LANES;
 use crate::measure::{Measure, Row, Shape};
+use crate::runtime::simd;
 use strum::VariantNames;
 
 #[derive(Clone, Copy)]
@@ -29,11 +32,11 @@ pub const MEASURES: &[Measure<How>] = &[
     Measure::new("reversed", Shape::Count, How::Pairs(&[Reversed])),
     Measure::new("other_marks", Shape::Count, How::Pairs(&[OtherMarks])),
     Measure::new("adjacency", Shape::Confusion(&["f1"]), How::Tally(adjacency)),
-    Measure::new("arrowheads", Shape::Confusion(&["f1"]), How::Tally(arrowheads)),
+    Measure::new("arrowheads", Shape::Confusion(&["f1"]), How::Tally(arrowheads)).of_ends(),
     Measure::new("edges", Shape::Matches, How::Tally(edges)),
-    Measure::new("arcs", Shape::Confusion(&[]), How::Tally(arcs)),
-    Measure::new("orientation", Shape::Confusion(&[]), How::Tally(orientation)),
-    Measure::new("tails", Shape::Confusion(&[]), How::Tally(tails)),
+    Measure::new("arcs", Shape::Confusion(&[]), How::Tally(arcs)).of_ends(),
+    Measure::new("orientation", Shape::Confusion(&[]), How::Tally(orientation)).of_ends(),
+    Measure::new("tails", Shape::Confusion(&[]), How::Tally(tails)).of_ends(),
     Measure::new("self_loops", Shape::Confusion(&[]), How::SelfLoops),
 ];
 
@@ -135,5 +138,44 @@ impl Scorer {
             }
             first += measure.width();
         }
+    }
+
+    /// As `write`, at the level of graphs and for a stack: a row of lanes for each column.
+    pub(super) fn write_stack(
+        &self,
+        kinds: &[Counts; 2],
+        truth: &PairsByEdge,
+        stack: &Stack,
+    ) -> Vec<Counts> {
+        let (mut columns, mut first) = (vec![[0; LANES]; self.width], 0);
+        simd::dispatch(
+            #[inline(always)]
+            |_| {
+                truth.for_each_entry(
+                    stack,
+                    #[inline(always)]
+                    |truth, estimate, counts| {
+                        for &cell in &self.raised[truth.index() * Edge::COUNT + estimate.index()] {
+                            let column = columns[usize::from(cell)].iter_mut();
+                            column.zip(counts).for_each(|(total, count)| *total += count);
+                        }
+                    },
+                );
+            },
+        );
+        for measure in &self.measures {
+            match measure.how {
+                How::Level => columns[first].fill(Level::Graph as u16),
+                How::Kind(side) => columns[first] = kinds[side],
+                How::SelfLoops => columns[first..][..4].copy_from_slice(&truth.self_loops(stack)),
+                How::Pairs(_) | How::Tally(_) => {}
+            }
+            first += measure.width();
+        }
+        columns
+    }
+
+    pub fn width(&self) -> usize {
+        self.width
     }
 }

@@ -6,6 +6,9 @@ pub mod lagged;
 mod marks;
 mod measures;
 mod order;
+mod sparse;
+mod stack_table;
+pub mod stacks;
 mod table;
 mod v_structures;
 
@@ -14,5 +17,6 @@ pub use confusion::{Confusion, Rate};
 pub use marks::{DIFF_COLUMNS, Verdict, edge_diff, shd};
 pub use measures::{MEASURES, Scorer};
 pub use order::backward_arcs;
+pub use sparse::{Compressed, sparse_shd};
 pub use table::PairTable;
 pub use v_structures::v_structures;

@@ -10,13 +10,9 @@ use crate::runtime::{memory, parallel};
 /// There are no true negatives.
 pub fn v_structures(truth: &Graph, estimate: &Graph) -> Result<Confusion> {
     let size = truth.size();
-    memory::require(
-        64 * (truth.edge_bound() + estimate.edge_bound()) + 32 * size,
-        "the v-structures",
-    )?;
     let (true_links, estimated_links) = (truth.links()?, estimate.links()?);
     let sorted = |pairs: &mut dyn Iterator<Item = (u32, u32)>| {
-        let pairs: Vec<_> = pairs.collect();
+        let pairs = memory::collect(pairs)?;
         let mut lists = Lists::group(size, pairs.iter().copied())?;
         lists.merge_runs(|&node| node, |_, run| Ok(Some(run[0]))).map(|()| lists)
     };
@@ -37,8 +33,9 @@ pub fn v_structures(truth: &Graph, estimate: &Graph) -> Result<Confusion> {
             &sorted(&mut edges.iter().map(|&(a, b, _)| (a, b)))?,
         )
     };
-    let tp = count(in_both.collect())?;
-    let (fp, fn_) = (count(in_estimate.collect())? - tp, count(in_truth.collect())? - tp);
+    let tp = count(memory::collect(in_both)?)?;
+    let (fp, fn_) =
+        (count(memory::collect(in_estimate)?)? - tp, count(memory::collect(in_truth)?)? - tp);
     Ok(Confusion { tp, tn: 0, fp, fn_ })
 }
 
@@ -46,7 +43,7 @@ pub fn v_structures(truth: &Graph, estimate: &Graph) -> Result<Confusion> {
 fn unshielded(pointing: &Lists<u32>, higher: &Lists<u32>) -> Result<u64> {
     const TASK: usize = 64;
     let size = pointing.size();
-    let workspace = || Ok((0_u64, memory::zeros::<u8>(size, "the v-structures")?));
+    let workspace = || Ok((0_u64, memory::zeros::<u8>(size)?));
     let is_large = pointing.items().len() > 10_000;
     let parts = parallel::for_each_with(
         is_large,

@@ -6,7 +6,6 @@ use crate::error::{Error, Result};
 use crate::runtime::{interrupt::checkpoint, memory, parallel};
 
 const TASK_BYTES: usize = 1 << 19;
-const WHAT: &str = "reading the file";
 
 #[derive(Clone, Copy, PartialEq, Eq, strum::IntoStaticStr, strum::VariantArray)]
 #[strum(serialize_all = "snake_case")]
@@ -88,7 +87,6 @@ impl<'a> Columns<'a> {
         separator: Separator,
         layout: &[Column],
     ) -> Result<Self> {
-        memory::require(16 * text.len() + (40 << 20), WHAT)?;
         let (mut rest, mut line) = (text, first_line);
         let chunks = std::iter::from_fn(|| {
             let tail = rest.as_bytes().get(TASK_BYTES..).unwrap_or_default();
@@ -132,7 +130,7 @@ impl<'a> Columns<'a> {
                 point.number
             )));
         }
-        let mut numbers = memory::zeros(parts.iter().map(|part| part.numbers.len()).sum(), WHAT)?;
+        let mut numbers = memory::zeros(parts.iter().map(|part| part.numbers.len()).sum())?;
         numbers.clear();
         let mut all = Self {
             numbers,

@@ -115,7 +115,7 @@ def _parser() -> argparse.ArgumentParser:
     graphs.add_argument("--level", choices=_core.OPTIONS["level"], help='by default "graph"')
     for role in "latent", "selection":
         about = f"the truth's {role} nodes, separated by commas; the level is then pag"
-        graphs.add_argument(f"--{role}", type=_names, metavar="NODES", help=about)
+        graphs.add_argument(f"--{role}", type=_names, action="extend", metavar="NODES", help=about)
     graphs.add_argument("--threshold", dest="estimate_threshold", **_GRAPH_OPTIONS["threshold"])
     graphs.add_argument(
         "--distance", choices=family("causal"), action="append", default=[], help="may be repeated"
@@ -202,11 +202,13 @@ def _true_graph(arguments: argparse.Namespace) -> Graph:
     arguments.nodes = nodes if hidden <= {*(nodes or ())} else None
     truth: Graph = _read(read_graph, arguments.truth, arguments, "truth")
     if roles != (None, None) or (arguments.level == "pag" and truth.latent + truth.selection):
-        own = {str(node): node for node in truth.nodes}
+        own, declared = {str(node): node for node in truth.nodes}, (truth.latent, truth.selection)
         hidden = {*own}
-        truth = truth.to_pag(
-            *(names and [own.get(name, name) for name in names] for names in roles)
+        latent, selection = (
+            [*known, *(own.get(name, name) for name in names or ())]
+            for known, names in zip(declared, roles, strict=True)
         )
+        truth = truth.to_pag(latent, selection)
         hidden -= {*map(str, truth.nodes)}
         if nodes:
             nodes = [name for name in nodes if name not in hidden]

@@ -9,6 +9,8 @@ from typing import Any
 from .._display.grid import printable
 from .._errors import Advice, detail_of
 from .._experiments.table import Table, join_notes
+from .._inputs.matrices import LAGGED
+from .._inputs.pairs import HIDE
 
 
 def _record(path: object, values: dict[str, Any], notes: dict[str, str]) -> dict[str, Any]:
@@ -99,6 +101,8 @@ def _for_command_line(error: BaseException) -> str:
         value = ",".join(map(str, way.value)) if type(way.value) is tuple else str(way.value)
         return f"--{side}{way.option.replace('_', '-')} {shlex.quote(value)}"
 
-    remark = ". If the learner did not see some, name them with --latent" * bool(detail.remark)
+    remark = detail.remark.replace(HIDE, "name them with --latent").replace(
+        LAGGED, "use graphscore lagged"
+    )
     sentence = detail._replace(remark=remark).sentence(flag)
     return " ".join(sentence.splitlines()) or "out of memory"

@@ -16,7 +16,7 @@ from .._measures.results import wanted
 from .._measures.structure import GraphMeasure
 from .._typing import DistanceName, GraphLike, Level, MatrixLike, NodeList
 from .filling import OnError, fill_table
-from .graph_rows import DISTANCES, GraphRows
+from .graph_rows import GraphRows
 from .rows import Chunk, Rows
 from .table import Table
 
@@ -50,13 +50,9 @@ def compare_graphs_many(
     >>> compare_graphs_many([("a", "b")], [[("a", "b")], [("b", "a")]])["shd"].tolist()
     [0, 1]
     """
-    names = wanted(structure.MEASURES, measures)
-    how = GraphRows.checked(level, threshold, nodes, None if measures is None else names, distances)
-    declared = [
-        *map(structure.MEASURES.__getitem__, names),
-        *map(DISTANCES.__getitem__, how.distances),
-    ]
-    return fill_table(how.rows(truth, estimates), declared, how.score, errors, progress)
+    names = None if measures is None else wanted(structure.MEASURES, measures)
+    how = GraphRows.checked(level, threshold, nodes, names, distances)
+    return fill_table(how.rows(truth, estimates), how.declared(), how.score, errors, progress)
 
 
 def compare_precision_many(

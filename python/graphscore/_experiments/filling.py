@@ -1,6 +1,8 @@
 """Joining what the core finds of each chunk into one table, with or without the rows that fail."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
+from itertools import repeat
 from typing import Any, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -13,6 +15,7 @@ from .rows import Chunk, Rows
 from .table import Table
 
 OnError: TypeAlias = Literal["raise", "note"]
+_WAYS = get_args(OnError)
 
 
 def failures(chunk: Chunk, found: Any) -> list[tuple[int, Exception | None]]:
@@ -31,21 +34,34 @@ def fill_table(
     progress: bool | None,
 ) -> Table:
     """`score` calls the core's batch function. Any error carries the rows before it as `table`."""
-    choose("errors", errors, get_args(OnError))
+    choose("errors", errors, _WAYS)
     filling = _Filling(rows, tuple(measures))
     try:
         for chunk in rows.chunks(progress):
             filling.add(chunk, score(chunk), errors)
     except (Exception, KeyboardInterrupt) as error:
-        vars(error)["table"] = filling.table()
+        with suppress(MemoryError):
+            vars(error)["table"] = filling.table()
         raise
     return filling.table()
+
+
+def columns_of(measures: Iterable[Measure], counts: Any, reals: Any) -> dict[str, Any]:
+    """By name, from the core's two arrays."""
+    rows = iter(counts), iter(reals)
+    return {name: next(rows[own.is_real]) for own in measures for name in own.columns}
+
+
+def notes_of(found: Any) -> Iterable[tuple[int, str, str]]:
+    """Each as a place in the chunk, a measure and the reason."""
+    return zip(found["noted_rows"], found["noted_measures"], found["reasons"], strict=True)
 
 
 class _Filling:
     def __init__(self, rows: Rows, measures: tuple[Measure, ...]) -> None:
         self.rows, self.measures = rows, measures
-        self.parts: dict[str, list[Any]] = {name: [] for own in measures for name in own.columns}
+        self.counts: list[Any] = []
+        self.reals: list[Any] = []
         self.notes: Notes = {}
         self.failed: list[int] = []
         self.length = 0
@@ -59,39 +75,26 @@ class _Filling:
             reason = detail_of(error).sentence() if error else FAILED
             self.notes[chunk.start + at] = {"estimate": reason}
             self.failed.append(chunk.start + at)
-        for at, measure, reason in found["notes"]:
+        for at, measure, reason in notes_of(found):
             if at < length:
                 self.notes.setdefault(chunk.start + at, {})[measure] = reason
-        for name, column in found["columns"].items():
-            self.parts[name].append(_narrowed(column[:length]) if chunk.start else column[:length])
+        self.counts.append(found["counts"][:, :length])
+        if len(found["reals"]):
+            self.reals.append(found["reals"][:, :length])
         self.length += length
         if refused:
             raise refused
 
     def table(self) -> Table:
-        stored = {
-            name: _joined(self.parts.pop(name), measure.shape in ("real", "distance"))[
-                : self.length
-            ]
-            for measure in self.measures
-            for name in measure.columns
-        }
+        counts, reals = self._joined(self.counts, int), self._joined(self.reals, float)
         failed = np.zeros(self.length, bool)
-        failed[[row for row in self.failed if row < self.length]] = True
+        if self.failed:
+            failed[[row for row in self.failed if row < self.length]] = True
         labels = self.rows.labels and self.rows.labels[: self.length]
-        return Table(stored, self.measures, labels, dict(sorted(self.notes.items())), failed)
+        notes = {row: self.notes[row] for row in sorted(self.notes) if row < self.length}
+        return Table(columns_of(self.measures, counts, reals), self.measures, labels, notes, failed)
 
-
-def _narrowed(column: Any) -> Any:
-    """Small graphs have small counts, so a long batch takes far less than its columns do."""
-    if column.dtype.kind == "f":
-        return column.astype(float)
-    return (
-        column if column.itemsize < 4 else column.astype(np.min_scalar_type(column.max(initial=0)))
-    )
-
-
-def _joined(parts: list[Any], is_real: bool) -> Any:
-    if len(parts) > 1:
-        return np.concatenate([_narrowed(parts[0]), *parts[1:]])
-    return parts[0] if parts else np.zeros(0, float if is_real else int)
+    def _joined(self, parts: list[Any], kind: type) -> Any:
+        if len(parts) > 1:
+            return np.concatenate(parts, axis=1)[:, : self.length]
+        return parts[0][:, : self.length] if parts else repeat(np.zeros(0, kind))

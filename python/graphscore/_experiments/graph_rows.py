@@ -10,7 +10,8 @@ from .._inputs import Labelled
 from .._inputs.nodes import Labels, distinct_labels, numbered
 from .._inputs.options import choose, choose_several, threshold_for
 from .._inputs.pairs import at_level, matched, observed
-from .._measures.results import family
+from .._measures.results import Measure, family
+from .._measures.structure import MEASURES
 from .._typing import Level, NodeList
 from .rows import Chunk, Rows
 
@@ -46,6 +47,10 @@ class GraphRows(NamedTuple):
         return cls(
             level, threshold, named, measures, choose_several("distances", distances, DISTANCES)
         )
+
+    def declared(self) -> list[Measure]:
+        own = MEASURES.values() if self.measures is None else map(MEASURES.get, self.measures)
+        return [*filter(None, own), *map(DISTANCES.__getitem__, self.distances)]
 
     def rows(self, truth: Any, estimates: Any, argument: str = "estimates") -> Rows:
         return Rows(truth, estimates, self.truth, self._keep, lambda own: own.native.size, argument)

@@ -17,7 +17,7 @@ from .._measures.ranking import RankingScores, compare_ranking
 from .._measures.results import Result, build
 from .._measures.structure import MEASURES
 from .._typing import DistanceName, GraphLike, Level, NodeList
-from .filling import failures
+from .filling import columns_of, failures, notes_of
 from .graph_rows import GraphRows
 from .rows import Chunk, Rows
 
@@ -179,7 +179,7 @@ class _Sums:
             raise self.rows.named(
                 error or TypeError("a sample cannot be a NoneType"), chunk.start + at
             )
-        columns = found["columns"]
+        columns = columns_of(self.how.declared(), found["counts"], found["reals"])
         values = {
             "expected_shd": columns["shd"],
             "expected_edges": columns["adjacency_tp"] + columns["adjacency_fp"],
@@ -187,7 +187,7 @@ class _Sums:
         } | {f"expected_{name}": np.where(weights, columns[name], 0) for name in self.how.distances}
         for name, column in values.items():
             self.totals[name] = self.totals.get(name, 0.0) + float((column * weights).sum())
-        for at, name, reason in found["notes"]:
+        for at, name, reason in notes_of(found):
             if weights[at]:
                 self.notes.setdefault(f"expected_{name}", f"sample {chunk.start + at}: {reason}")
         # In the order of the cells' own sums, so that a cell that every sample has is exactly 1.

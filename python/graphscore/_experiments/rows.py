@@ -17,6 +17,7 @@ from .records import keyed
 
 _CHUNK_CELLS = 8_000_000
 _CHUNK_ROWS = 8192
+_CORES = os.cpu_count() or 1
 _END = object()
 
 
@@ -141,8 +142,11 @@ class Rows:
         while True:
             # Until a truth has been read, nothing is known of the size.
             cells = max(1, self._size_of(truths[-1])) ** 2 if truths else _CHUNK_CELLS
-            length = min(max(_CHUNK_CELLS // cells, os.cpu_count() or 1), _CHUNK_ROWS)
+            length = min(max(_CHUNK_CELLS // cells, _CORES), _CHUNK_ROWS)
             if is_held and self._truths is None:
+                if type(self._estimates) is np.ndarray:
+                    # Rows of an array need no objects of their own.
+                    length = min(max(4 * _CHUNK_CELLS // cells, length), 8 * _CHUNK_ROWS)
                 chunk = Chunk(start, truths, self._estimates[start : start + length], {})
             else:
                 chunk = Chunk(start, self._shared or [], [], {})
@@ -163,7 +167,7 @@ class Rows:
         return iter(zip(chain(self._truths, [_END]), chain(estimates, [_END]), strict=False))
 
     def _fill(self, chunk: Chunk, pairs: Iterable[tuple[Any, Any]], is_held: bool) -> None:
-        deadline = time.monotonic() + PATIENCE_SECONDS
+        deadline, cells = time.monotonic() + PATIENCE_SECONDS, 0
         for at, (truth, estimate) in enumerate(pairs):
             if truth is _END or estimate is _END:
                 if truth is estimate:
@@ -186,6 +190,9 @@ class Rows:
                 chunk.failures[at], kept = error, None
             chunk.truths.extend(prepared)
             chunk.estimates.append(kept)
+            cells += self._size_of(prepared[0]) ** 2 if prepared else 0
+            if cells > _CHUNK_CELLS and at + 1 >= _CORES:
+                return
             # A failure may end the batch, and a slow generator should then not run on.
             if kept is not estimate and (kept is None or time.monotonic() > deadline):
                 return

@@ -1,5 +1,6 @@
 """A truth, scores and the pairs to rank, on the same nodes. The scores keep their own order."""
 
+from itertools import islice
 from typing import Any, NamedTuple, get_args
 
 import numpy as np
@@ -8,8 +9,11 @@ from numpy.typing import NDArray
 from .. import _core
 from .._errors import Advice, refusal
 from .._typing import CandidateName, NodeList
+from . import words
 from .door import as_graph, as_matrix
 from .edges import BARE, Labelled, from_indices
+from .frames import is_frame
+from .learners import class_in
 from .matrices import Cells, Square
 from .nodes import Labels, Listing, Match, Nodes, distinct_labels, locate, match, rename, some
 from .options import choose
@@ -53,7 +57,7 @@ def ranking_layer(
 
     named = None if nodes is None else distinct_labels(nodes, "nodes")
     graph, matrix = as_graph(truth, "truth", nodes=named), as_matrix(scores, "scores")
-    check_observed(graph, matrix.nodes.labels, "truth")
+    check_observed(graph, (matrix.nodes.unlabelled and named) or matrix.nodes.labels, "truth")
     check_sense(matrix.nodes, higher_is_edge)
     own = _renamed(matrix, named)
     listing = graph.nodes.declared.listing
@@ -97,6 +101,25 @@ def ranking_layer(
     return layer, labels
 
 
+def has_lags(truth: Any, scores: Any) -> bool:
+    """Whether they are a time series's."""
+    if hasattr(truth, "__graphscore_lagged__") or getattr(scores, "ndim", 2) == 3:
+        return True
+    if type(scores) is list:
+        first = scores[0] if scores else ()
+        return type(first) is tuple and len(first) == 4 and isinstance(first[0], str)
+    if class_in("lingam", scores) in ("VARLiNGAM", "VARMALiNGAM"):
+        return True
+    return _has_lag_column(scores) and _has_lag_column(truth)
+
+
+def _has_lag_column(table: Any) -> bool:
+    if not is_frame(table):
+        return False
+    titles = [*islice(getattr(table, "column_names", None) or getattr(table, "columns", ()), 32)]
+    return "lag" in map(words.role, titles) and bool(words.find_ends(titles))
+
+
 def check_sense(nodes: Nodes, higher_is_edge: bool | None) -> None:
     sense = nodes.declared.sense
     if sense and sense.is_low and higher_is_edge is None:
@@ -107,8 +130,8 @@ def check_sense(nodes: Nodes, higher_is_edge: bool | None) -> None:
         )
     if sense and not sense.is_low and higher_is_edge is False:
         raise ValueError(
-            f"scores is the column {sense.title!r}, but its table has p-values too; name the one "
-            "to rank with columns=, in Matrix or read_matrix"
+            f"scores is the column {sense.title!r}, but its table has p-values too; keep only the "
+            "column to rank, or name it with columns= of Matrix or read_matrix"
         )
 
 
@@ -143,7 +166,7 @@ def _name_for(listing: Listing) -> CandidateName:
 def _with_edges(truth: Labelled, edges: Labelled) -> tuple[Labelled, Labelled]:
     """The truth and the candidates on the same nodes."""
     own, true, labels = matched(edges, truth, ("candidates", "truth"), declared=False)
-    if edges.nodes.declared.listing and not _core.shd(own, true, level="graph", reversal_cost=1):
+    if edges.nodes.declared.listing and not _core.shd(own, true, "graph", 1, None):
         raise refusal(
             "candidates has only the true edges, as its rows of 0 are no edges",
             Advice("candidates", "listed", "for the pairs that the truth lists"),

@@ -67,7 +67,14 @@ def _hidden(
         # A partial graph would take a hidden node back from an estimate, as an isolated one.
         observed = tuple(compress(nodes.labels, is_observed.tolist()))
         nodes = nodes._replace(labels=observed, partial=False)
-    return Labelled(native, nodes._replace(declared=Declared()))
+    # Naming other nodes does not say that the declared ones were observed, as naming none does.
+    kept = {*nodes.labels} if nodes.hidden else set()
+    own = (
+        tuple(filter(kept.__contains__, names))
+        for names in (nodes.declared.latent, nodes.declared.selection)
+    )
+    rest = (names * bool(len(given)) for names, given in zip(own, (latents, selected), strict=True))
+    return Labelled(native, nodes._replace(declared=Declared(next(rest), next(rest))))
 
 
 def _is_collection(given: object) -> bool:
@@ -82,6 +89,8 @@ def _plain(given: Any) -> Any:
 def _items(given: Any, option: str) -> list[Any]:
     if isinstance(given, dict):
         raise TypeError(f"{option} cannot be a dict; pass a list of its keys or of its values")
+    if hasattr(given, "columns") or hasattr(given, "adjacency"):
+        raise TypeError(f"{option} cannot be a {type(given).__name__}; pass a list")
     return list(given)
 
 

@@ -155,9 +155,15 @@ class Layout:
 
     def find_lag(self) -> int:
         """By its header's word or, with no header, the one column of integers after the nodes."""
-        plain = [at for at, kind in enumerate(self.kinds) if kind != "marks"]
+        plain = [
+            at
+            for at, kind in enumerate(self.kinds)
+            if kind != "marks" and self.roles[at] != "index"
+        ]
+        # pandas, Polars and R number the columns that have no names.
+        is_named = not all(re.fullmatch(r"(column_|V)?\d*", str(own)) for own in self.titles or ())
         whole = [at for at in plain[2:] if self.kinds[at] == "integers" or not self.sample[at]]
-        found = [at for at in plain if self.roles[at] == "lag"] if self.titles else whole
+        found = [at for at in plain if self.roles[at] == "lag"] if is_named else whole
         if len(found) == 1:
             return found[0]
         named = words.find_ends(self.titles or ())

@@ -116,7 +116,7 @@ def check_no_threshold(threshold: float | None, argument: str) -> None:
 
 
 def of_graph(graph: Labelled) -> EdgeList:
-    links, loops = graph.native.links(), np.array(graph.native.loops(), np.uint32)
+    links, loops = graph.native.links(), graph.native.loops()
     first, second = np.append(links["low"], loops), np.append(links["high"], loops)
     return EdgeList(graph.nodes, first, second, np.append(links["marks"], BARE * loops))
 

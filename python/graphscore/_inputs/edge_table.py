@@ -11,6 +11,7 @@ from . import words
 from .edge_columns import Layout
 from .edge_list import EdgeList
 from .edges import BARE, MARKS
+from .matrices import LAGGED
 from .nodes import Declared, Labels, Sense, some
 from .request import Request
 
@@ -205,12 +206,14 @@ class _Reader(Layout):
             return values[0]
         suspects = [at for at in columns if purpose != "edges" or not body.numbers[at].all()]
         names = " or ".join(repr(self.name(at)) for at in suspects[:5])
-        raise refusal(
+        has_lags = "lag" in self.roles and not self.lags
+        error = refusal(
             f"it is not clear whether column {names} "
             + ("is a weight, whose 0 means no edge" if purpose == "edges" else "is the weight"),
             *[self.advice(*self.ends, meaning="if every row is an edge")] * (purpose != "cut"),
             *(self.advice(*self.ends, at, meaning="if it is") for at in suspects[:3]),
         )
+        raise amended(error, remark=f". For a time series, {LAGGED}" * has_lags)
 
     def marks(self, body: Body) -> Any:
         """Obeys the column that says how edges point. Asks about any other that may matter."""
@@ -227,7 +230,9 @@ class _Reader(Layout):
                     (
                         at,
                         self.translate(
-                            column, self.mark_words(), f"one of the marks {' '.join(MARKS)}"
+                            column,
+                            self.mark_words(),
+                            f"one of the marks {' '.join(MARKS)}" + " x-x" * len(self.lags),
                         ),
                     )
                 )

@@ -1,7 +1,7 @@
 """A graph with named nodes and a mark at each end of each edge."""
 
 from collections.abc import Callable, Hashable, Iterator, Mapping
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -119,7 +119,9 @@ class Graph:
     @property
     def self_loops(self) -> tuple[Hashable, ...]:
         """The nodes with an edge to themselves, which `shd` does not count."""
-        return tuple(self._labelled.nodes.labels[node] for node in self._labelled.native.loops())
+        return tuple(
+            self._labelled.nodes.labels[node] for node in self._labelled.native.loops().tolist()
+        )
 
     @property
     def latent(self) -> tuple[Hashable, ...]:
@@ -159,6 +161,8 @@ class Graph:
         >>> Graph([("a", "b"), ("b", "c")]).to_cpdag(targets=[{"c"}]).edges()
         [('a', '---', 'b'), ('b', '-->', 'c')]
         """
+        if hasattr(known, "columns") or hasattr(known, "adjacency") or isinstance(known, Graph):
+            known = Graph(cast(Any, known)).edges()
         return Graph(classes.to_cpdag(self._labelled, targets, known, "the graph"))
 
     def to_mag(self, latent: NodeSet = None, selection: NodeSet = None) -> "Graph":
@@ -184,11 +188,11 @@ class Graph:
 
     def skeleton(self) -> "Graph":
         """Every edge made undirected."""
-        return Graph(Labelled(self._labelled.native.at(level="skeleton"), self._labelled.nodes))
+        return Graph(Labelled(self._labelled.native.skeleton(), self._labelled.nodes))
 
     def moral(self) -> "Graph":
         """The skeleton, with the parents of each node joined."""
-        return Graph(Labelled(self._labelled.native.at(level="moral"), self._labelled.nodes))
+        return Graph(Labelled(self._labelled.native.moral(), self._labelled.nodes))
 
     def relabel(self, mapping: Mapping[Any, Hashable] | Callable[[Any], Hashable]) -> "Graph":
         """The same graph with its nodes renamed. Those that a mapping omits keep their names."""
@@ -230,7 +234,7 @@ class Graph:
         if set(self.nodes) != set(other.nodes) or set(self.self_loops) != set(other.self_loops):
             return False
         first, second, _ = matched(self._labelled, other.__graphscore__(), declared=False)
-        return _core.shd(first, second, level="graph", reversal_cost=1) == 0
+        return _core.shd(first, second, "graph", 1, None) == 0
 
     def __hash__(self) -> int:
         return hash(frozenset(self.nodes))

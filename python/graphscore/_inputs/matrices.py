@@ -136,7 +136,8 @@ def read(source: Any, argument: str) -> Square:
     if coordinates := tensors.as_coordinates(source):
         return _from_sparse(coordinates, argument)
     if not hasattr(source, "__array__"):
-        raise TypeError(f"{argument} cannot be a {type(source).__name__}")
+        hint = f" (for tigramite's links, {LAGGED})" * isinstance(source, dict)
+        raise TypeError(f"{argument} cannot be a {type(source).__name__}{hint}")
     return unlabelled(tensors.as_numpy(source), argument)
 
 

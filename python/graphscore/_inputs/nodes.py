@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from itertools import repeat
 from typing import Any, NamedTuple, TypeAlias, cast
 from unicodedata import normalize
@@ -57,13 +57,15 @@ class Declared(NamedTuple):
     selection: tuple[Hashable, ...] = ()
     listing: Listing | None = None
     sense: Sense | None = None
+    # Whether it has bidirected edges and a PAG, but is no MAG, so that no level changes it.
+    lacks_level: bool = False
 
     def relabelled(self, names: Mapping[Hashable, Hashable]) -> "Declared":
         latent, selection = (tuple(map(names.__getitem__, own)) for own in self[:2])
         listing = self.listing
         if listing:
             listing = listing._replace(labels=tuple(map(names.__getitem__, listing.labels)))
-        return Declared(latent, selection, listing, self.sense)
+        return self._replace(latent=latent, selection=selection, listing=listing)
 
     def transposed(self) -> "Declared":
         own = self.listing
@@ -183,6 +185,24 @@ def _as_positions(own: Nodes, wanted: Labels) -> Nodes:
             if (places := locate(own.labels, made_up)).min(initial=0) >= 0:
                 return Nodes(tuple(places.tolist()), own.partial)
     return numbered(own)
+
+
+def check_numbering(
+    listed: Nodes, whole: Nodes, names: tuple[str, str], distance: Callable[[Any], int]
+) -> None:
+    """R and MATLAB count from 1, which shows for certain only if the last node has an edge.
+
+    `distance` compares the two, given the places of the listed nodes.
+    """
+    size, labels = len(whole.labels), listed.labels
+    if listed.textual and listed.partial and whole.unlabelled and labels and "0" not in labels:
+        places = np.array(labels).astype(np.uint32)
+        if distance(places - 1) < distance(places) - 1:
+            raise refusal(
+                f"{names[0]} has no node 0, and fits {names[1]} better if it counts from 1",
+                Advice("nodes", range(1, size + 1), "if it does"),
+                Advice("nodes", range(size), "if it counts from 0"),
+            )
 
 
 def numbered(nodes: Nodes) -> Nodes:

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from .. import _core
 from .._errors import Advice, amended, refusal
 from .._typing import Level, NodeList
-from .classes import to_pag
+from .classes import to_mag, to_pag
 from .door import as_graph, as_precision
 from .edge_list import check_no_threshold
 from .edges import Labelled
 from .matrices import Cells, Square
-from .nodes import Labels, distinct_labels, match, some, spelled
+from .nodes import Labels, check_numbering, distinct_labels, match, some, spelled
 from .options import threshold_for
 
 Native: TypeAlias = _core.Graph | NDArray[Any]
@@ -21,6 +21,7 @@ Native: TypeAlias = _core.Graph | NDArray[Any]
 Thresholds: TypeAlias = tuple[float | None, float | None]
 NO_THRESHOLDS = (None, None)
 NAMES = ("truth", "estimate")
+HIDE = "score it against Graph(truth).to_pag(latent=...)"
 
 
 def matched(
@@ -31,16 +32,21 @@ def matched(
     declared: bool = True,
 ) -> tuple[_core.Graph, _core.Graph, Labels]:
     """With `declared`, the nodes that either says are hidden must be meant for scoring."""
-    if declared and (truth.nodes.hidden or estimate.nodes.hidden):
+    hidden = truth.nodes.hidden, estimate.nodes.hidden
+    if declared and any(hidden) and {*map(spelled, hidden[0])} != {*map(spelled, hidden[1])}:
         check_observed(truth, _joined(estimate), names[0])
         check_observed(estimate, _joined(truth), names[1])
+    if truth.nodes.declared.lacks_level and estimate.native.kind() == "pag":
+        raise ValueError(
+            "truth has bidirected edges but is no MAG, so the level leaves it as it is. If they "
+            "stand for latent parents, pass Graph(truth).to_pag()"
+        )
     try:
         labels, first, second = match(truth.nodes, estimate.nodes, names, by_position=by_position)
     except ValueError as error:
         if not (declared and _may_hide(truth, estimate)):
             raise
-        hint = ". If the learner did not see some, score it against Graph(truth).to_pag(latent=...)"
-        raise amended(error, remark=hint) from None
+        raise amended(error, remark=f". If the learner did not see some, {HIDE}") from None
     if declared and truth.nodes.partial != estimate.nodes.partial:
         _check_numbering(
             *((truth, estimate, names) if truth.nodes.partial else (estimate, truth, names[::-1]))
@@ -49,21 +55,11 @@ def matched(
 
 
 def _check_numbering(listed: Labelled, whole: Labelled, names: tuple[str, str]) -> None:
-    """R and MATLAB count from 1. That shows for certain only if the last node has an edge."""
-    size, labels = whole.native.size, listed.nodes.labels
-    if not (listed.nodes.textual and whole.nodes.unlabelled and labels) or "0" in labels:
-        return
-    places, skeleton = np.array(labels).astype(np.uint32), whole.native.at(level="skeleton")
-    own, shifted = (
-        _core.shd(skeleton, listed.moved(places - start, size), level="skeleton", reversal_cost=1)
-        for start in (0, 1)
-    )
-    if shifted < own - 1:
-        raise refusal(
-            f"{names[0]} has no node 0, and fits {names[1]} better if it counts from 1",
-            Advice("nodes", range(1, size + 1), "if it does"),
-            Advice("nodes", range(size), "if it counts from 0"),
-        )
+    def distance(places: NDArray[np.uint32]) -> int:
+        moved = listed.moved(places, whole.native.size)
+        return _core.shd(whole.native, moved, "skeleton", 1, None)
+
+    check_numbering(listed.nodes, whole.nodes, names, distance)
 
 
 def _may_hide(truth: Labelled, estimate: Labelled) -> bool:
@@ -80,7 +76,13 @@ def _joined(graph: Labelled) -> Labels:
 def check_observed(graph: Labelled | Square, scored: Labels, argument: str) -> None:
     """Hidden nodes are scored only against an input that has `scored` some of them."""
     hidden = graph.nodes.hidden
-    if hidden and {*map(spelled, hidden)}.isdisjoint(map(spelled, scored)):
+    if not hidden:
+        return
+    names = {*map(spelled, scored)}
+    # causal-learn numbers the observed columns, whatever the truth calls its nodes.
+    observed = len(graph.nodes.labels) - len(hidden)
+    are_made_up = names <= {f"X{number + 1}" for number in range(observed)}
+    if are_made_up or names.isdisjoint(map(spelled, hidden)):
         raise refusal(
             f"{argument} declares {some(hidden)} to be latent or selected, which a learner never "
             "sees. Its to_pag() or to_mag() has the observed nodes alone, and "
@@ -94,7 +96,24 @@ def at_level(
 ) -> Labelled:
     """Reads a graph. The core applies the level, but it cannot take hidden nodes away."""
     graph = as_graph(source, argument, threshold=threshold, nodes=nodes)
-    return to_pag(graph, None, None, argument) if level == "pag" and graph.nodes.hidden else graph
+    if level != "pag" or not (graph.nodes.hidden or argument == "truth"):
+        return graph
+    kind = graph.native.kind()
+    if graph.nodes.hidden and kind != "pag":
+        return to_pag(graph, None, None, argument)
+    if kind == "bidirected" and _has_other_mag(graph):
+        declared = graph.nodes.declared._replace(lacks_level=True)
+        return Labelled(graph.native, graph.nodes._replace(declared=declared))
+    return graph
+
+
+def _has_other_mag(graph: Labelled) -> bool:
+    if _core.shd(graph.native, graph.native.at(level="pag"), "graph", 1, None):
+        return False
+    try:
+        return _core.shd(graph.native, to_mag(graph, None, None, "").native, "graph", 1, None) > 0
+    except ValueError:
+        return False
 
 
 def observed(nodes: Labels | None, truth: Labelled) -> Labels | None:
@@ -111,6 +130,12 @@ def graph_pair(
 ) -> tuple[Native, Native, Labels | None]:
     if type(truth) is np.ndarray is type(estimate) and nodes is None and threshold is None:
         return truth, estimate, None
+    return labelled_pair(truth, estimate, nodes, threshold, level)
+
+
+def labelled_pair(
+    truth: Any, estimate: Any, nodes: NodeList, threshold: float | None, level: Level
+) -> tuple[_core.Graph, _core.Graph, Labels]:
     labels = None if nodes is None else distinct_labels(nodes, "nodes")
     first = at_level(truth, "truth", level, labels)
     return matched(first, at_level(estimate, "estimate", level, observed(labels, first), threshold))

@@ -20,7 +20,8 @@ _ENDS = {
         ("parent", "child children"),
         ("tf regulator transcriptionfactor", "target gene regulated"),
         ("exposure treatment", "outcome"),
-        ("predictor independent", "response dependent"),
+        ("predictor independent regressor", "response dependent equation"),
+        ("causing", "caused"),
         ("tail", "head"),
         ("start", "end"),
         ("sender", "receiver"),
@@ -36,7 +37,7 @@ HEADS = {head for _, head in _ENDS} - {"gene"}
 USUAL_HEADERS = (("from", "to"), ("source", "target"))
 # Tools make up names for columns just as they do for nodes.
 _MADE_UP = (
-    r"(|v|x|f|node|endnodes|gene|var|variable|vertex|protein|name|id|column|feature)([012ab])"
+    r"(|v|x|f|node|endnodes|gene|var|variable|vertex|protein|name|id|column|feature)([012abij])"
 )
 _LETTERS = ("ij", "uv", "vw", "xy", "st")
 _ROLES = {
@@ -137,7 +138,7 @@ def find_ends(titles: Sequence[Hashable]) -> list[Ends]:
         series.setdefault("letters", {})[_plain(title)] = at
     made_up = []
     for stem, members in series.items():
-        endings = _LETTERS if stem == "letters" else ("01", "12", "ab") if stem else ("01",)
+        endings = _LETTERS if stem == "letters" else ("01", "12", "ab", "ij") if stem else ("01",)
         pairs = [
             (members[a], members[b]) for a, b in map(tuple, endings) if {a, b} <= members.keys()
         ]

@@ -95,6 +95,6 @@ def edge_diff(
     PairDiff(a='a', b='b', truth='-->', estimate='<--', verdict='reversed')
     """
     first, second, labels = graph_pair(truth, estimate, nodes, threshold, level)
-    cells = _core.edge_diff(first, second, level=level, labels=labels)
+    cells = _core.edge_diff(first, second, level, labels)
     labels = range(len(cast(Any, first))) if labels is None else labels
     return build(EdgeDiff, {"nodes": labels, "_cells": cells})

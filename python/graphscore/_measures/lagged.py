@@ -94,7 +94,4 @@ def compare_lagged(
     """
     first, second, _, last = lagged_pair(truth, estimate, level, max_lag, nodes)
     found = _core.compare_lagged(first.native, second.native, last)
-    found["arrowheads"]["_is_tied"] = True
-    for name in _COUNTED:
-        found[name] = build(Confusion, found[name])
     return build(LaggedScores, {"level": level, "max_lag": last, **found})

@@ -120,6 +120,4 @@ def compare_precision(
         upper=False,
         labels=job.labels,
     )
-    if "edges" in found:
-        found["edges"] = build(Confusion, found["edges"])
     return build(PrecisionScores, {**dict.fromkeys(MEASURES), "notes": {}, **found})

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._display.grid import Grid
 from .._inputs import exact
-from .._inputs.candidates import Layer, ranking_layer
+from .._inputs.candidates import Layer, has_lags, ranking_layer
 from .._inputs.nodes import Labels
 from .._inputs.options import flag
 from .._typing import CandidateName, GraphLike, LinkGroup, MatrixLike, NodeList
@@ -151,7 +151,9 @@ def compare_ranking(
     directed = None if directed is None else flag("directed", directed)
     higher = None if higher_is_edge is None else flag("higher_is_edge", higher_is_edge)
     sizes = None
-    if hasattr(truth, "__graphscore_lagged__") or getattr(scores, "ndim", 2) == 3:
+    if not (
+        type(scores) is np.ndarray and scores.ndim == 2 and type(truth) is np.ndarray
+    ) and has_lags(truth, scores):
         from .._inputs.lagged.layers import ranking_layers
 
         layers, names = ranking_layers(truth, scores, candidates, directed, higher, nodes)

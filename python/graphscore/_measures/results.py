@@ -25,6 +25,10 @@ class Measure(NamedTuple):
     shown_rates: list[str]
 
     @property
+    def is_real(self) -> bool:
+        return self.shape in ("real", "distance")
+
+    @property
     def rate_columns(self) -> list[str]:
         rates = {"confusion": RATES, "matches": MATCH_RATES}.get(self.shape, ())
         return [f"{self.name}_{rate}" for rate in rates]

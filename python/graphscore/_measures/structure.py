@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 from operator import index
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
+
+from numpy import ndarray
 
 from .. import _core
 from .._display.grid import Grid
@@ -30,7 +32,6 @@ GraphMeasure: TypeAlias = Literal[
     "self_loops",
 ]
 _COUNTED = [name for name, measure in MEASURES.items() if measure.rate_columns]
-_OF_ENDS = ("arrowheads", "arcs", "orientation", "tails")
 
 
 @dataclass(frozen=True, repr=False)
@@ -98,12 +99,7 @@ def compare_graphs(
     (1, 1, 1.0)
     """
     first, second, labels = graph_pair(truth, estimate, nodes, threshold, level)
-    found = _core.compare_graphs(first, second, level=level, labels=labels)
-    for name in _OF_ENDS:
-        found[name]["_is_tied"] = True
-    for name in _COUNTED:
-        found[name] = build(Matches if name == "edges" else Confusion, found[name])
-    return build(GraphScores, found)
+    return build(GraphScores, _core.compare_graphs(first, second, level, labels))
 
 
 def shd(
@@ -122,6 +118,11 @@ def shd(
     >>> shd([("a", "b")], [("b", "a")]), shd([("a", "b")], [("b", "a")], level="cpdag")
     (1, 0)
     """
+    if threshold is None is nodes and reversal_cost == 1 and type(reversal_cost) is int:
+        if type(truth) is ndarray is type(estimate):
+            return _core.shd(truth, estimate, level, 1, None)
+        if level == "graph" and (count := _sparse_shd(truth, estimate)) is not None:
+            return count
     if type(reversal_cost) is not int:
         try:
             reversal_cost = index(reversal_cost)
@@ -130,4 +131,15 @@ def shd(
     if not 0 <= reversal_cost < 2**31:
         raise ValueError(f"reversal_cost is {reversal_cost}; it must be at least 0 and below 2**31")
     first, second, labels = graph_pair(truth, estimate, nodes, threshold, level)
-    return _core.shd(first, second, level=level, reversal_cost=reversal_cost, labels=labels)
+    return _core.shd(first, second, level, reversal_cost, labels)
+
+
+def _sparse_shd(truth: Any, estimate: Any) -> int | None:
+    """SciPy's own arrays serve, if both matrices are compressed the same way."""
+    if not (hasattr(type(truth), "sort_indices") and hasattr(type(estimate), "sort_indices")):
+        return None
+    if (truth.format, truth.shape) != (estimate.format, estimate.shape[::-1]):
+        return None
+    is_fit = truth.format != "bsr" and truth.shape == (len(truth.indptr) - 1,) * 2
+    parts = [(matrix.indptr, matrix.indices, matrix.data) for matrix in (truth, estimate)]
+    return _core.sparse_shd(parts[0], parts[1]) if is_fit else None

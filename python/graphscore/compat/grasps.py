@@ -1,7 +1,7 @@
 """A drop-in for `performance` of the R package grasps."""
 
 from collections.abc import Iterator, Mapping
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -16,7 +16,7 @@ __all__ = ["Performance", "performance"]
 
 _NAMES = ("Omega", "hatOmega")
 _MEASURES = ("sparsity", "frobenius", "kl", "quadratic", "spectral", "edges")
-_COUNTS = itemgetter("tp", "tn", "fp", "fn")
+_COUNTS = attrgetter("tp", "tn", "fp", "fn")
 
 
 class Performance(Displayed, Mapping[str, float]):

@@ -35,21 +35,24 @@ impl Canonical {
         argument: &str,
     ) -> Result<Self> {
         let (pdag, roles) = expanded(graph, class, roles, argument)?;
-        let mut order = pdag.topological_order(argument)?;
+        let order = pdag.topological_order(argument)?;
         if class.is_none()
             && let Some(line) = line_at_arrowhead(graph)?
         {
             return Err(Fault::NotAncestral(line).of(argument));
         }
-        let mut leads_to_selection = vec![false; order.len()];
+        let mut leads_to_selection = memory::zeros::<bool>(order.len())?;
         for node in order.iter().rev().map(|&node| node as usize) {
             leads_to_selection[node] = roles[node] == Role::Selected
                 || pdag.children.of(node).iter().any(|&child| leads_to_selection[child as usize]);
         }
-        order.sort_by_key(|&node| !leads_to_selection[node as usize]);
+        let leads = &leads_to_selection;
+        let part =
+            |wanted| order.iter().copied().filter(move |&node| leads[node as usize] == wanted);
+        let order = memory::collect(part(true).chain(part(false)))?;
         Ok(Self {
             selection_end: order.partition_point(|&node| leads_to_selection[node as usize]),
-            roles: order.iter().map(|&node| roles[node as usize]).collect(),
+            roles: memory::collect(order.iter().map(|&node| roles[node as usize]))?,
             dag: Cpdag::arranged(pdag, order, argument)?,
         })
     }
@@ -72,9 +75,9 @@ fn expanded(
     given: &[Role],
     argument: &str,
 ) -> Result<(Pdag, Vec<Role>)> {
-    memory::require(26 * graph.edge_bound() + graph.size(), "a graph's neighbour lists")?;
-    let mut links = Vec::with_capacity(2 * graph.edge_bound());
-    let mut roles = given.to_vec();
+    let mut links = memory::with_room(2 * graph.edge_bound())?;
+    let mut roles = memory::with_room(graph.size() + graph.edge_bound())?;
+    roles.extend(given);
     roles.resize(graph.size(), Role::Observed);
     graph.for_each_edge(|low, high, edge| {
         let (a, b, added) = (low as u32, high as u32, roles.len() as u32);
@@ -92,7 +95,7 @@ fn expanded(
     });
     check_limit(|| "the number of nodes, hidden ones included".into(), roles.len(), MAX_NODES)?;
     let mut dag = Graph::from_links(roles.len(), links.iter().copied())?;
-    dag.loops.clone_from(&graph.loops);
+    dag.loops = memory::copy(&graph.loops)?;
     Ok((Pdag::new(&dag, KINDS, argument)?, roles))
 }
 
@@ -101,7 +104,7 @@ pub fn line_at_arrowhead(graph: &Graph) -> Result<Option<Joined>> {
     if graph.line().is_none() {
         return Ok(None);
     }
-    let mut has_arrowhead: Vec<bool> = memory::zeros(graph.size(), "a graph")?;
+    let mut has_arrowhead: Vec<bool> = memory::zeros(graph.size())?;
     graph.for_each_edge(|low, high, edge| {
         has_arrowhead[low] |= edge.arrowheads()[0];
         has_arrowhead[high] |= edge.arrowheads()[1];

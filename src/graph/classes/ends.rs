@@ -33,19 +33,18 @@ impl Ends {
         }
         let (neighbours, count) = (sorted.map(|(node, _)| node)?, sorted.items().len());
         let cells = Some(size * size).filter(|&cells| cells <= 16 * count).unwrap_or(0);
-        memory::require(5 * count + 4 * size + 4 * cells, "a graph's neighbour lists")?;
-        let mut next = neighbours.starts().to_vec();
+        let mut next = memory::copy(neighbours.starts())?;
         let twins = neighbours.items().iter().map(|&node| {
             next[node as usize] += 1;
             next[node as usize] - 1
         });
-        let (twins, mut table) = (twins.collect(), vec![ABSENT; cells]);
+        let (twins, mut table) = (memory::collect(twins)?, memory::filled(ABSENT, cells)?);
         if cells > 0 {
             for (end, (a, b)) in (0..).zip(neighbours.keyed()) {
                 table[a as usize * size + b as usize] = end;
             }
         }
-        let marks = sorted.items().iter().map(|&(_, mark)| mark).collect();
+        let marks = memory::collect(sorted.items().iter().map(|&(_, mark)| mark))?;
         Ok((Self { neighbours, twins, table }, marks))
     }
 

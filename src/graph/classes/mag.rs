@@ -29,10 +29,9 @@ impl Mag {
     /// `check` sees each edge as it is found, and may stop the work.
     pub fn new(graph: &Canonical, check: impl Fn(Link) -> Result<()>) -> Result<Self> {
         let size = graph.dag.size();
-        memory::require(192 * size, "the MAG")?;
         let is_observed = |&place: &usize| graph.roles[place] == Role::Observed;
         // For each observed place of the DAG: its place in the MAG, and its number there.
-        let (mut places, mut numbers) = (vec![0; size], vec![0; size]);
+        let (mut places, mut numbers) = (memory::zeros(size)?, memory::zeros(size)?);
         (0..).zip((0..size).filter(is_observed)).for_each(|(new, old)| places[old] = new);
         let by_node = graph.dag.places.iter().map(|&place| place as usize).filter(is_observed);
         (0..).zip(by_node).for_each(|(number, place)| numbers[place] = number);
@@ -52,7 +51,7 @@ impl Mag {
             }
             search.fringes.close();
         }
-        let nodes = (0..size).filter(is_observed).map(|place| numbers[place]).collect();
+        let nodes = memory::collect((0..size).filter(is_observed).map(|place| numbers[place]))?;
         Ok(Self { nodes, earlier })
     }
 
@@ -89,12 +88,12 @@ impl<'a> Search<'a> {
         let size = graph.dag.size();
         Ok(Self {
             graph,
-            own: District::new(graph),
-            joint: District::new(graph),
+            own: District::new(graph)?,
+            joint: District::new(graph)?,
             fringes: Lists::with_capacity(size, 0)?,
-            descendants: NodeSet::new(size),
-            waiting: Vec::new(),
-            edges: Vec::new(),
+            descendants: NodeSet::new(size)?,
+            waiting: memory::with_room(size)?,
+            edges: memory::with_room(size)?,
         })
     }
 
@@ -165,19 +164,21 @@ struct District<'a> {
 }
 
 impl<'a> District<'a> {
-    fn new(graph: &'a Canonical) -> Self {
-        let set = || NodeSet::new(graph.dag.size());
-        Self {
+    fn new(graph: &'a Canonical) -> Result<Self> {
+        // A search adds each node to each list at most once.
+        let (set, list) =
+            (|| NodeSet::new(graph.dag.size()), || memory::with_room(graph.dag.size()));
+        Ok(Self {
             graph,
-            ancestors: Ancestors { graph, found: set(), frontier: BinaryHeap::new() },
-            members: set(),
-            below: set(),
-            family: Vec::new(),
-            in_family: set(),
-            fringe: Vec::new(),
-            rising: Vec::new(),
-            falling: Vec::new(),
-        }
+            ancestors: Ancestors { graph, found: set()?, frontier: list()?.into() },
+            members: set()?,
+            below: set()?,
+            family: list()?,
+            in_family: set()?,
+            fringe: list()?,
+            rising: list()?,
+            falling: list()?,
+        })
     }
 
     /// Finds the districts that hold the first of `ends` or a child of it, among the ancestors of

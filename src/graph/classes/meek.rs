@@ -75,9 +75,8 @@ struct Closure<'a> {
 impl<'a> Closure<'a> {
     fn new(ends: &'a Ends, marks: Vec<Mark>) -> Result<Self> {
         let count = ends.count();
-        memory::require(7 * count, "a graph's neighbour lists")?;
-        let (causes, is_continuation) = (vec![0; count], vec![false; count]);
-        Ok(Self { ends, marks, causes, is_continuation, waiting: Vec::with_capacity(count / 2) })
+        let (causes, is_continuation) = (memory::zeros(count)?, memory::zeros::<bool>(count)?);
+        Ok(Self { ends, marks, causes, is_continuation, waiting: memory::with_room(count / 2)? })
     }
 
     /// The added arc that made an undirected edge point this way, if any did.

@@ -1,5 +1,8 @@
 //! A set of nodes that is emptied in constant time, so that a search costs only what it visits.
 
+use crate::error::Result;
+use crate::runtime::memory;
+
 pub struct NodeSet {
     /// A node is in the set if its stamp is the current one.
     stamps: Vec<u32>,
@@ -7,8 +10,8 @@ pub struct NodeSet {
 }
 
 impl NodeSet {
-    pub fn new(size: usize) -> Self {
-        Self { stamps: vec![0; size], current: 1 }
+    pub fn new(size: usize) -> Result<Self> {
+        Ok(Self { stamps: memory::zeros(size)?, current: 1 })
     }
 
     pub fn clear(&mut self) {
@@ -37,7 +40,7 @@ mod tests {
 
     #[test]
     fn it_is_empty_after_the_stamps_run_out() {
-        let mut set = NodeSet::new(2);
+        let mut set = NodeSet::new(2).unwrap();
         set.insert(0);
         set.current = u32::MAX;
         assert!(set.insert(1) && !set.insert(1));

@@ -27,7 +27,7 @@ impl Lagged {
         if axes != [0, 1, 2] {
             // Moving the bits is quicker than sorting the links.
             let steps = axes.map(|axis| [shape[1] * shape[2], shape[2], 1][axis]);
-            let mut moved: Vec<u64> = memory::zeros(flat.words.len(), "an array of bits")?;
+            let mut moved: Vec<u64> = memory::zeros(flat.words.len())?;
             for_each_set(&flat.words, |index| {
                 let place = stored.of(index);
                 let index: usize = (0..3).map(|axis| place[axis] as usize * steps[axis]).sum();

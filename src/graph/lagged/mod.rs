@@ -6,10 +6,8 @@ mod marks;
 pub use marks::Marks;
 
 use crate::error::{Error, Fault, Result};
-use crate::graph::{Edge, Graph, Mutual};
-use crate::runtime::memory;
-
-const WHAT: &str = "a list of links";
+use crate::graph::{Graph, Mutual};
+use crate::runtime::memory::{self, Grow};
 
 /// Ordered by cause, effect, lag and marks.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -98,8 +96,7 @@ impl Lagged {
 
     /// By lag, cause and effect. At lag 0 the lower node comes first.
     pub fn links(&self) -> Result<Vec<LaggedLink>> {
-        memory::require(16 * (self.past.len() + self.now.edge_bound()), WHAT)?;
-        let mut links = Vec::with_capacity(self.past.len() + self.now.edge_bound());
+        let mut links = memory::with_room(self.past.len() + self.now.edge_bound())?;
         self.now.for_each_edge(|low, high, edge| {
             let link = LaggedLink::new([low as u32, high as u32, 0], Marks::of(edge));
             links.push(self.conflict_at(link).unwrap_or(link));
@@ -123,8 +120,7 @@ struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     fn new(most: usize, argument: &'a str) -> Result<Self> {
-        memory::require(48 * most, WHAT)?;
-        Ok(Self { past: Vec::with_capacity(most), now: Vec::with_capacity(most), argument })
+        Ok(Self { past: memory::with_room(most)?, now: Vec::new(), argument })
     }
 
     #[inline(always)]
@@ -134,10 +130,10 @@ impl<'a> Builder<'a> {
             if link.is_auto() {
                 return Err(link.fault("but nothing causes itself at the same time", self.argument));
             }
-            self.now.push(link);
+            self.now.try_push(link)?;
         } else if marks == Marks::BARE || marks == Marks::ARC {
             self.past.push(LaggedLink::new(place, Marks::ARC));
-        } else if marks.edge() == Edge::TWO_CYCLE || marks.symbol().ends_with('-') {
+        } else if matches!(&*marks.symbol(), "<=>" | "<--" | "o--" | "x--" | "<-o") {
             return Err(link.fault("but no link can point back in time", self.argument));
         } else {
             self.past.push(link);

@@ -11,7 +11,6 @@ use crate::runtime::{
 use std::ops::ControlFlow;
 
 /// Cells are stored line after line with no padding, in the order of the array that they came from.
-#[derive(Clone)]
 pub struct Bits {
     size: usize,
     /// Whether a stored line is a column.
@@ -23,8 +22,12 @@ pub struct Bits {
 impl Bits {
     #[inline]
     pub fn new(size: usize, by_column: bool) -> Result<Self> {
-        let words = memory::zeros(size * size / 64 + 2, "a matrix of bits")?;
+        let words = memory::zeros(size * size / 64 + 2)?;
         Ok(Self { size, by_column, words })
+    }
+
+    pub fn copied(&self) -> Result<Self> {
+        Ok(Self { words: memory::copy(&self.words)?, ..*self })
     }
 
     pub fn cleared(&self) -> Result<Self> {
@@ -37,7 +40,7 @@ impl Bits {
     }
 
     /// The words that hold cells.
-    pub(super) fn words_mut(&mut self) -> &mut [u64] {
+    pub fn words_mut(&mut self) -> &mut [u64] {
         &mut self.words[..(self.size * self.size).div_ceil(64)]
     }
 

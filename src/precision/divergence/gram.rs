@@ -106,8 +106,8 @@ impl Gram {
 fn multiply(left: &Sparse, right: &Sparse) -> Result<(Sparse, Vec<f64>)> {
     let size = left.size();
     let (mut sums, mut magnitudes): (Vec<f64>, Vec<f64>) =
-        (memory::zeros(size, "a product")?, memory::zeros(size, "a product")?);
-    let (mut seen, mut touched) = (memory::zeros::<u32>(size, "a product")?, Vec::new());
+        (memory::zeros(size)?, memory::zeros(size)?);
+    let (mut seen, mut touched) = (memory::zeros::<u32>(size)?, memory::with_room(size)?);
     let mut product = Lists::with_capacity(size, 2 * right.count())?;
     for (row, magnitude) in magnitudes.iter_mut().enumerate() {
         for &(middle, first) in left.rows.of(row) {

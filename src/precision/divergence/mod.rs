@@ -199,12 +199,11 @@ impl Request<'_> {
     /// `None` unless `quadratic` can be had by a sweep, whose matrix is formed within `budget`.
     fn gram(&self, budget: f64) -> Result<Option<Gram>> {
         let (truth, difference) = (&self.truth.operand, self.difference()?);
-        let roots = || Vec::from_iter(truth.diagonal.iter().map(|cell| cell.sqrt()));
         match &difference.entries {
             Entries::Sparse(columns)
                 if self.quadratic
                     && columns.count() > 0
-                    && truth.is_nearly_symmetric(&roots())? =>
+                    && truth.is_nearly_symmetric(&truth.roots()?)? =>
             {
                 Gram::new(truth, difference, columns, budget).or_else(unless_too_large)
             }

@@ -20,10 +20,18 @@ pub fn losses([truth, estimate]: [&Operand; 2], is_definite: bool) -> Result<Los
         Ok(matrix)
     };
     let (real, estimated) = (truth.matrix(), estimate.matrix());
-    let difference = scaled(&|row, column| estimated.get(row, column) - real.get(row, column))?;
-    let (logarithm, product) =
-        pivoted_solve(scaled(&|row, column| real.get(row, column))?, Some(difference))?;
-    let mut product = product.expect("it was passed in");
+    let mut sides =
+        vec![scaled(&|row, column| estimated.get(row, column) - real.get(row, column))?];
+    // With a symmetric T, the skew part of D adds nothing to the trace but its rounding.
+    let is_even = |row| (0..row).all(|column| real.get(row, column) == real.get(column, row));
+    if is_definite && (0..size).all(is_even) {
+        let mean = |row, column| estimated.get(row, column).midpoint(estimated.get(column, row));
+        sides.push(scaled(&|row, column| mean(row, column) - real.get(row, column))?);
+    }
+    let (logarithm, mut solved) =
+        pivoted_solve(scaled(&|row, column| real.get(row, column))?, sides)?;
+    let trace: f64 = solved[solved.len() - 1].diagonal().sum();
+    let product = &mut solved[0];
     let view = product.view();
     let squares = |column: usize| {
         (0..size)
@@ -36,19 +44,9 @@ pub fn losses([truth, estimate]: [&Operand; 2], is_definite: bool) -> Result<Los
     } else if view.norm_l2() < 0.5 {
         near_identity(product.view_mut(), size, false)?.map(|(kl, _)| kl)
     } else {
-        // With a symmetric T, the skew part of D adds nothing to the trace but its rounding.
-        if (0..size)
-            .all(|row| (0..row).all(|column| real.get(row, column) == real.get(column, row)))
-        {
-            let mean =
-                |row, column| estimated.get(row, column).midpoint(estimated.get(column, row));
-            let difference = scaled(&|row, column| mean(row, column) - real.get(row, column))?;
-            let solved =
-                pivoted_solve(scaled(&|row, column| real.get(row, column))?, Some(difference))?;
-            product = solved.1.expect("it was passed in");
-        }
-        let estimated = pivoted_solve(scaled(&|row, column| estimated.get(row, column))?, None)?.0;
-        Some(product.diagonal().sum::<f64>() - (estimated - logarithm))
+        let (estimated, _) =
+            pivoted_solve(scaled(&|row, column| estimated.get(row, column))?, Vec::new())?;
+        Some(trace - (estimated - logarithm))
     };
     Ok(Losses { kl, quadratic })
 }

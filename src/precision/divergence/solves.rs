@@ -44,7 +44,7 @@ pub fn squares(factor: &Factor, columns: Sparse) -> Result<f64> {
 
 fn by_solves<const W: usize>(factor: &Factor, entries: &Entries) -> Result<Vec<[f64; 2]>> {
     let (places, size) = (&factor.places, factor.places.len());
-    let workspace = || Floats::zeros(size * W, "a block of columns");
+    let workspace = || Floats::zeros(size * W);
     let firsts = (0..entries.columns(size)).step_by(W);
     parallel::map_with(factor.solve_cost() > PARALLEL_COST, firsts, workspace, |space, first| {
         let block = space.rows::<W>();
@@ -69,8 +69,7 @@ fn by_solves<const W: usize>(factor: &Factor, entries: &Entries) -> Result<Vec<[
 /// A panel of T⁻¹'s columns, which are also its rows, gives the same rows of X.
 fn by_inverse(factor: &Factor, inverse: &Inverse, columns: &Sparse) -> Result<Vec<[f64; 2]>> {
     let places = &factor.places;
-    let (columns, workspace) =
-        (&columns.rows, || Floats::zeros(places.len() * WIDTH, "a block of columns"));
+    let (columns, workspace) = (&columns.rows, || Floats::zeros(places.len() * WIDTH));
     let is_large = (columns.items().len() * places.len()) as f64 / 16.0 > PARALLEL_COST;
     parallel::map_with(is_large, inverse.panels().enumerate(), workspace, |space, (index, rows)| {
         // Back in the nodes' order, which is that of the entries.

@@ -5,6 +5,7 @@ use super::{Plan, substitute};
 use crate::error::Result;
 use crate::matrix::{Lists, Sparse};
 use crate::precision::linalg::Square;
+use crate::runtime::memory;
 use crate::runtime::{interrupt::checkpoint, simd};
 use std::ops::Range;
 
@@ -47,14 +48,20 @@ impl Head {
         let mut upper = Entries::with_lengths(&plan.counts)?;
         let mut lower = Entries::with_capacity(size, upper.items().len())?;
         // The values of L's columns, in step with `upper`, where they differ from it.
-        let mut lower_values = vec![0.0; if symmetrise { 0 } else { upper.items().len() }];
-        let mut filled: Vec<_> =
-            (0..head).map(|column| upper.range(column).start..upper.range(column).start).collect();
-        let mut pivots = Vec::with_capacity(head);
+        let mut lower_values =
+            memory::zeros::<f64>(if symmetrise { 0 } else { upper.items().len() })?;
+        let mut filled: Vec<_> = memory::collect(
+            (0..head).map(|column| upper.range(column).start..upper.range(column).start),
+        )?;
+        let mut pivots = memory::with_room(head)?;
         // The current row and column of the matrix, as elimination turns them into L's and U's.
         let (mut across, mut down) =
-            (vec![0.0; size], vec![0.0; if symmetrise { 0 } else { size }]);
-        let mut reach = Reach { seen_by: vec![u32::MAX; head], stack: vec![0; head], top: head };
+            (memory::zeros::<f64>(size)?, memory::zeros::<f64>(if symmetrise { 0 } else { size })?);
+        let mut reach = Reach {
+            seen_by: memory::filled(u32::MAX, head)?,
+            stack: memory::zeros(head)?,
+            top: head,
+        };
         for place in 0..size {
             let node = plan.nodes[place] as usize;
             reach.top = head;

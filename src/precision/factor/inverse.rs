@@ -17,8 +17,7 @@ pub struct Inverse {
 impl Inverse {
     pub fn new(factor: &Factor) -> Result<Self> {
         let (size, head) = (factor.places.len(), factor.head.pivots.len());
-        let mut cells =
-            Floats::zeros(size.next_multiple_of(WIDTH) * size, "the inverse of the truth")?;
+        let mut cells = Floats::zeros(size.next_multiple_of(WIDTH) * size)?;
         let (head_panels, tail_panels) = cells.rows::<WIDTH>().split_at_mut(head / WIDTH * size);
         let is_large = size >= 300;
         let set_identity = |rows: &mut [Row]| {

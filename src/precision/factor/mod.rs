@@ -16,6 +16,7 @@ use super::linalg::Square;
 use super::operand::{Cells, Operand};
 use super::probe::scattered;
 use crate::error::Result;
+use crate::runtime::memory;
 use crate::runtime::simd::Unit;
 use head::Head;
 
@@ -35,7 +36,7 @@ impl Factor {
         if let Some(row) = operand.diagonal.iter().position(|&cell| cell <= 0.0) {
             return Ok(Err(Some(row)));
         }
-        let roots: Vec<_> = operand.diagonal.iter().map(|cell| cell.sqrt()).collect();
+        let roots = operand.roots()?;
         let attempt = |symmetrise: bool| -> Result<Factored> {
             let mut tail = Square::zeros(operand.size() - plan.head, symmetrise)?;
             let (head, symmetric) = match (&operand.cells, operand.sparse()) {
@@ -63,13 +64,13 @@ impl Factor {
             pivots
                 .zip(&plan.nodes)
                 .for_each(|(pivot, &node)| determinant.include(pivot, roots[node as usize]));
-            Ok(Ok(Self { places: plan.places.clone(), determinant, head, tail }))
+            Ok(Ok(Self { places: memory::copy(&plan.places)?, determinant, head, tail }))
         };
         let mut factor = match attempt(true)? {
             Ok(factor) => factor,
             failure => return Ok(failure),
         };
-        let Some(sensitivity) = factor.probe(&roots, operand.singular_below()) else {
+        let Some(sensitivity) = factor.probe(&roots, operand.singular_below())? else {
             return Ok(Err(None));
         };
         if !factor.determinant.symmetric {
@@ -90,10 +91,10 @@ impl Factor {
     /// About the trace of the inverse, scaled to a unit diagonal; `None` if an eigenvalue is below
     /// `least`. Rounding can leave every pivot of a singular matrix well above zero, but inverse
     /// iteration finds the tiny eigenvalue that they hide.
-    fn probe(&self, roots: &[f64], least: f64) -> Option<f64> {
+    fn probe(&self, roots: &[f64], least: f64) -> Result<Option<f64>> {
         let size = roots.len();
-        let mut vector: Vec<_> = (0..size as u64).map(scattered).collect();
-        let mut block = vec![[0.0]; size];
+        let mut vector = memory::collect((0..size as u64).map(scattered))?;
+        let mut block = memory::filled([0.0], size)?;
         let mut length = (size as f64).sqrt();
         let mut grow = || {
             (0..size).for_each(|node| {
@@ -107,10 +108,10 @@ impl Factor {
         };
         let first = grow();
         if (0.0..1e3).contains(&first) {
-            return Some(first * (size as f64).sqrt());
+            return Ok(Some(first * (size as f64).sqrt()));
         }
         let last = grow().max(grow());
-        (0.0..1.0 / least).contains(&last).then_some(last.max(first * (size as f64).sqrt()))
+        Ok((0.0..1.0 / least).contains(&last).then_some(last.max(first * (size as f64).sqrt())))
     }
 
     /// The dense factor, if that is all there is.

@@ -34,10 +34,10 @@ impl Plan {
         if let Some(sides) = operand.sparse() {
             return Self::for_sparse(sides, columns);
         }
-        let nodes: Vec<_> = (0..operand.size() as u32).collect();
+        let nodes = memory::collect(0..operand.size() as u32)?;
         let cost = tail_cost(operand.size(), columns);
         Ok(Self {
-            places: nodes.clone(),
+            places: memory::copy(&nodes)?,
             nodes,
             head: 0,
             parents: Vec::new(),
@@ -56,13 +56,13 @@ impl Plan {
         let size = rows.size();
         let linalg::Order { nodes: order, fill, flops } =
             linalg::fill_reducing_order(rows.rows.map(|entry| entry.0)?)?;
-        memory::require((16.0 * fill) as usize + 64 * size, "the factorisation")?;
+        memory::check_room((16.0 * fill) as usize)?;
         check_limit(
             || "the number of entries in the factorisation".into(),
             fill as usize,
             MAX_EDGES,
         )?;
-        let ranks = linalg::inverted(&order);
+        let ranks = linalg::inverted(&order)?;
         let mut lower = Lists::with_capacity(size, rows.count())?;
         for (rank, &node) in (0..).zip(&order) {
             for side in
@@ -70,6 +70,7 @@ impl Plan {
             {
                 let neighbours =
                     side.rows.of(node as usize).iter().map(|&(other, _)| ranks[other as usize]);
+                lower.reserve(neighbours.len())?;
                 neighbours.filter(|&other| other < rank).for_each(|other| lower.push(other));
             }
             lower.close();
@@ -78,14 +79,14 @@ impl Plan {
 
         // Any order that keeps children before parents has the same fill. Sorting by the fullest
         // column of each subtree is one, and leaves the full columns for the tail.
-        let mut fullest = counts.clone();
+        let mut fullest = memory::copy(&counts)?;
         for rank in 0..size {
             if let Ok(parent) = usize::try_from(parents[rank]) {
                 fullest[parent] = fullest[parent].max(fullest[rank]);
             }
         }
         let by_fullness = Lists::group(size, fullest.iter().copied().zip(0..size as u32))?;
-        let mut sorted = by_fullness.items().to_vec();
+        let mut sorted = memory::copy(by_fullness.items())?;
         let (mut head, mut cost, mut head_cost) = (0, tail_cost(size, solves), 0.0);
         for (index, group) in sorted.chunks_exact(WIDTH).enumerate() {
             for count in group.iter().map(|&rank| f64::from(counts[rank as usize])) {
@@ -99,19 +100,17 @@ impl Plan {
         }
         // Within the head, the first order keeps related columns together.
         sorted[..head].sort_unstable();
-        let place_of_rank = linalg::inverted(&sorted);
-        let nodes: Vec<_> = sorted.iter().map(|&rank| order[rank as usize]).collect();
+        let place_of_rank = linalg::inverted(&sorted)?;
+        let nodes = memory::collect(sorted.iter().map(|&rank| order[rank as usize]))?;
         let parent_of = |&rank: &u32| {
             usize::try_from(parents[rank as usize]).map_or(u32::MAX, |parent| place_of_rank[parent])
         };
-        let counts: Vec<_> = sorted[..head].iter().map(|&rank| counts[rank as usize]).collect();
-        let entries: usize = counts.iter().map(|&count| count as usize).sum();
-        memory::require(48 * entries + 8 * (size - head).pow(2), "the factorisation")?;
+        let counts = memory::collect(sorted[..head].iter().map(|&rank| counts[rank as usize]))?;
         Ok(Self {
-            places: linalg::inverted(&nodes),
+            places: linalg::inverted(&nodes)?,
             nodes,
             head,
-            parents: sorted[..head].iter().map(parent_of).collect(),
+            parents: memory::collect(sorted[..head].iter().map(parent_of))?,
             counts,
             cost,
             flops,

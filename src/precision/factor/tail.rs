@@ -4,6 +4,7 @@ use crate::error::Result;
 use crate::matrix::Dense;
 use crate::precision::linalg::Square;
 use crate::precision::operand::ROUNDING;
+use crate::runtime::memory;
 use crate::runtime::{parallel, simd};
 
 const TILE: usize = 64;
@@ -17,7 +18,7 @@ pub fn load(dense: &Dense, roots: &[f64], symmetrise: bool, tail: &mut Square) -
     let lines = if symmetrise && !dense.is_column_major() { *dense } else { dense.transposed() };
     let (columns, stride) = tail.columns_mut();
     let groups = columns.chunks_mut(TILE * stride).zip((0..).step_by(TILE));
-    let workspace = || Ok(vec![0.0; side * side]);
+    let workspace = || memory::zeros(side * side);
     let verdicts =
         parallel::map_with(size >= 400, groups, workspace, |mirrors, (group, first)| {
             let height = group.len() / stride;

@@ -27,10 +27,10 @@ impl Square {
         // Once columns span many small pages, the unused triangle need not take any memory.
         let allocate =
             if symmetric && size > 5000 { Floats::zeros_partly_used } else { Floats::zeros };
-        let cells = allocate(size * stride, "the factorisation")?;
+        let cells = allocate(size * stride)?;
         if size > BLOCK {
             // faer reserves about this much, untouched, for each thread that multiplies.
-            memory::require(160 << 20, "the factorisation")?;
+            memory::check_room(160 << 20)?;
         }
         Ok(Self { cells, size, stride, symmetric })
     }

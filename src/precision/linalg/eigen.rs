@@ -1,8 +1,12 @@
 //! The direct way to the spectral norm.
 
+use super::{Square, scratch};
 use crate::error::{Error, Result};
 use crate::runtime::{interrupt::abandonable, memory, simd::largest_magnitude};
-use faer::Side;
+use faer::dyn_stack::MemStack;
+use faer::linalg::evd::{ComputeEigenvectors, self_adjoint_evd, self_adjoint_evd_scratch};
+use faer::linalg::matmul::matmul;
+use faer::{Accum, ColMut, MatRef, Par, unzip, zip};
 
 /// Up to this size nalgebra finds eigenvalues sooner than faer.
 const NALGEBRA_SIZE: usize = 16;
@@ -14,28 +18,46 @@ pub fn largest_singular_value(
     stride: usize,
     shrink: f64,
 ) -> Result<f64> {
-    memory::require(16 * size * size, "the spectral norm")?;
-    let scaled =
-        faer::Mat::from_fn(size, size, |row, column| cells[column * stride + row] * shrink);
-    let is_symmetric = scaled == scaled.transpose();
+    let given = MatRef::from_column_major_slice_with_stride(cells, size, size, stride);
+    let (is_symmetric, mut matrix) = (given == given.transpose(), Square::zeros(size, false)?);
+    zip!(matrix.view_mut(), given).for_each(|unzip!(cell, given)| *cell = given * shrink);
+    let mut gram = (!is_symmetric).then(|| Square::zeros(size, false)).transpose()?;
+    let need = self_adjoint_evd_scratch::<f64>(
+        size,
+        ComputeEigenvectors::No,
+        Par::Seq,
+        Default::default(),
+    );
+    let (mut buffer, mut values) = (scratch(need)?, memory::zeros(size)?);
     let top = abandonable(size > 1000, move || {
-        let matrix = if is_symmetric { scaled } else { gram(scaled) };
+        if let Some(gram) = &mut gram {
+            matmul(
+                gram.view_mut(),
+                Accum::Replace,
+                matrix.view().transpose(),
+                matrix.view(),
+                1.0,
+                Par::Seq,
+            );
+        }
+        let matrix = gram.as_ref().unwrap_or(&matrix).view();
         if size <= NALGEBRA_SIZE {
             let matrix =
                 nalgebra::DMatrix::from_fn(size, size, |row, column| matrix[(row, column)]);
-            matrix
-                .try_symmetric_eigen(f64::EPSILON, 100 * size)
-                .map(|eigen| largest_magnitude(eigen.eigenvalues.as_slice()))
-        } else {
-            matrix
-                .self_adjoint_eigenvalues(Side::Lower)
-                .ok()
-                .map(|values| largest_magnitude(&values))
+            let eigen = matrix.try_symmetric_eigen(f64::EPSILON, 100 * size)?;
+            return Some(largest_magnitude(eigen.eigenvalues.as_slice()));
         }
+        let (found, stack) = (ColMut::from_slice_mut(&mut values), MemStack::new(&mut buffer));
+        self_adjoint_evd(
+            matrix,
+            found.as_diagonal_mut(),
+            None,
+            Par::Seq,
+            stack,
+            Default::default(),
+        )
+        .ok()?;
+        Some(largest_magnitude(&values))
     })?;
     top.map(|top| if is_symmetric { top } else { top.sqrt() }).ok_or(Error::NoConvergence)
-}
-
-fn gram(matrix: faer::Mat<f64>) -> faer::Mat<f64> {
-    matrix.transpose() * &matrix
 }

@@ -17,3 +17,13 @@ pub use pivoted::pivoted_solve;
 
 /// Right-hand sides are solved this many at a time.
 pub const WIDTH: usize = 32;
+
+use crate::error::Result;
+use crate::runtime::memory;
+use faer::dyn_stack::{MemBuffer, StackReq};
+
+/// Working memory for one of faer's routines.
+fn scratch(need: StackReq) -> Result<MemBuffer> {
+    let attempt = || MemBuffer::try_new(need).ok();
+    memory::granted::<u8, _>(need.size_bytes(), attempt)
+}

@@ -1,14 +1,13 @@
 //! The symbolic side of a sparse factorisation.
 
+use super::scratch;
 use crate::error::{Error, Result};
 use crate::matrix::Lists;
 use crate::runtime::{interrupt::abandonable, memory};
-use faer::dyn_stack::{MemBuffer, MemStack};
+use faer::dyn_stack::MemStack;
 use faer::sparse::SymbolicSparseColMatRef;
 use faer::sparse::linalg::amd;
 use faer::sparse::linalg::cholesky::{simplicial, supernodal};
-
-const WHAT: &str = "the factorisation";
 
 pub struct Order {
     pub nodes: Vec<u32>,
@@ -20,8 +19,8 @@ pub struct Order {
 /// An approximate minimum degree order for the pattern plus its transpose. Each list ascends.
 pub fn fill_reducing_order(pattern: Lists<u32>) -> Result<Order> {
     let (size, count) = (pattern.size(), pattern.items().len());
-    let scratch = amd::order_scratch::<u32>(size, count);
-    memory::require(scratch.size_bytes() + 8 * size, WHAT)?;
+    let mut buffer = scratch(amd::order_scratch::<u32>(size, count))?;
+    let (mut nodes, mut places) = (memory::zeros(size)?, memory::zeros(size)?);
     let ordered = abandonable(count > 300_000 && size > 20_000, move || {
         let pattern = SymbolicSparseColMatRef::new_checked(
             size,
@@ -30,36 +29,34 @@ pub fn fill_reducing_order(pattern: Lists<u32>) -> Result<Order> {
             None,
             pattern.items(),
         );
-        let (mut nodes, mut places) = (vec![0; size], vec![0; size]);
         // Nodes with over 3√d neighbours go straight to the end, where the factor is dense anyway.
         let control = amd::Control { dense: 3.0, ..Default::default() };
-        let counts = amd::order(
-            &mut nodes,
-            &mut places,
-            pattern,
-            control,
-            MemStack::new(&mut MemBuffer::new(scratch)),
-        );
+        let counts =
+            amd::order(&mut nodes, &mut places, pattern, control, MemStack::new(&mut buffer));
         counts.ok().map(|counts| Order {
             nodes,
             fill: counts.n_div,
             flops: 2.0 * counts.n_mult_subs_ldl,
         })
     })?;
-    ordered.ok_or(Error::out_of_memory(WHAT, scratch.size_bytes()))
+    ordered.ok_or(Error::OutOfMemory { bytes: 4 * count, remedy: None })
 }
 
-pub fn inverted(permutation: &[u32]) -> Vec<u32> {
-    let mut inverse = vec![0; permutation.len()];
+pub fn inverted(permutation: &[u32]) -> Result<Vec<u32>> {
+    let mut inverse = memory::zeros(permutation.len())?;
     (0..).zip(permutation).for_each(|(index, &item)| inverse[item as usize] = index);
-    inverse
+    Ok(inverse)
 }
 
 /// Runs `then` on the pattern, its elimination tree, and the number of entries in each column.
 fn with_tree<R>(
     lower: &Lists<u32>,
-    then: impl FnOnce(SymbolicSparseColMatRef<u32>, simplicial::EliminationTreeRef<u32>, &[u32]) -> R,
-) -> R {
+    then: impl FnOnce(
+        SymbolicSparseColMatRef<u32>,
+        simplicial::EliminationTreeRef<u32>,
+        &[u32],
+    ) -> Result<R>,
+) -> Result<R> {
     let size = lower.size();
     let pattern = SymbolicSparseColMatRef::new_unsorted_checked(
         size,
@@ -68,16 +65,16 @@ fn with_tree<R>(
         None,
         lower.items(),
     );
-    let (mut parents, mut counts) = (vec![0; size], vec![0; size]);
-    let mut scratch = MemBuffer::new(simplicial::prefactorize_symbolic_cholesky_scratch::<u32>(
+    let (mut parents, mut counts) = (memory::zeros(size)?, memory::zeros(size)?);
+    let mut buffer = scratch(simplicial::prefactorize_symbolic_cholesky_scratch::<u32>(
         size,
         lower.items().len(),
-    ));
+    ))?;
     let tree = simplicial::prefactorize_symbolic_cholesky(
         &mut parents,
         &mut counts,
         pattern,
-        MemStack::new(&mut scratch),
+        MemStack::new(&mut buffer),
     );
     then(pattern, tree, &counts)
 }
@@ -88,9 +85,12 @@ fn with_tree<R>(
 pub fn elimination_tree(lower: Lists<u32>, fill: f64) -> Result<(Vec<i32>, Vec<u32>)> {
     abandonable(fill > 5e7, move || {
         with_tree(&lower, |_, tree, counts| {
-            (tree.into_inner().to_vec(), counts.iter().map(|count| count - 1).collect())
+            Ok((
+                memory::copy(tree.into_inner())?,
+                memory::collect(counts.iter().map(|count| count - 1))?,
+            ))
         })
-    })
+    })?
 }
 
 /// Runs of columns of the factor that share, or nearly share, their rows below the run.
@@ -113,11 +113,10 @@ impl Supernodes {
 
 /// The arguments are those of `elimination_tree`.
 pub fn supernodes(lower: Lists<u32>, fill: f64) -> Result<Supernodes> {
-    let scratch = supernodal::factorize_supernodal_symbolic_cholesky_scratch::<u32>(lower.size());
-    memory::require(scratch.size_bytes() + 48 * lower.size(), WHAT)?;
-    let found = abandonable(fill > 5e7, move || {
+    let need = supernodal::factorize_supernodal_symbolic_cholesky_scratch::<u32>(lower.size());
+    abandonable(fill > 5e7, move || {
         with_tree(&lower, |pattern, tree, counts| {
-            let mut buffer = MemBuffer::new(scratch);
+            let mut buffer = scratch(need)?;
             supernodal::factorize_supernodal_symbolic_cholesky(
                 pattern,
                 tree,
@@ -125,7 +124,8 @@ pub fn supernodes(lower: Lists<u32>, fill: f64) -> Result<Supernodes> {
                 MemStack::new(&mut buffer),
                 Default::default(),
             )
+            .map(Supernodes)
+            .map_err(|_| Error::OutOfMemory { bytes: 8 * fill as usize, remedy: None })
         })
-    })?;
-    found.map(Supernodes).map_err(|_| Error::out_of_memory(WHAT, 8 * fill as usize))
+    })?
 }

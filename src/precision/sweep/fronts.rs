@@ -9,7 +9,11 @@ use crate::error::Result;
 use crate::matrix::Sparse;
 use crate::precision::determinant::Determinant;
 use crate::precision::linalg::panel::{Block, ReborrowMut};
-use crate::runtime::{interrupt::checkpoint, memory, memory::Floats, parallel};
+use crate::runtime::{
+    interrupt::checkpoint,
+    memory::{self, Floats, Room},
+    parallel,
+};
 use rustc_hash::FxHashMap;
 
 /// How many nodes a step eliminates, at most.
@@ -77,9 +81,9 @@ impl<const N: usize> Sweep<'_, N> {
         step: impl Fn([Block; N], &[u32], &mut Totals<N>) -> Result<Option<usize>> + Sync,
     ) -> Result<Totals<N>> {
         let tree = self.tree;
-        memory::require(
+        // With room for faer's buffers, if the fronts are large enough to need them.
+        memory::check_room(
             (8 * N).saturating_mul(tree.peak) + (64 << 20) * usize::from(tree.peak > 10_000),
-            "the factorisation",
         )?;
         let run_task = |rows: &mut Vec<u32>, task: usize, mut waiting: Fronts| {
             let mut totals = Totals::NONE;
@@ -93,21 +97,22 @@ impl<const N: usize> Sweep<'_, N> {
                 let mut cells = self.assemble(front as usize, rows, &mut waiting)?;
                 self.eliminate(front as usize, &mut cells, &mut totals, &step)?;
                 if !tree.rows_below(front as usize).is_empty() {
+                    waiting.make_room(1)?;
                     waiting.insert(front, cells);
                 }
             }
             Ok((totals, waiting))
         };
-        let (last, workspace) =
-            (tree.tasks.size() - 1, || memory::zeros(tree.nodes.len(), "the factorisation"));
+        let (last, workspace) = (tree.tasks.size() - 1, || memory::zeros(tree.nodes.len()));
         let parts = parallel::map_with(last > 1, 0..last, workspace, |rows, task| {
             run_task(rows, task, Fronts::default())
         })?;
         let (mut parts, waiting): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
         if parts.iter().all(|part: &Totals<N>| part.failed.is_none()) {
-            parts.push(
-                run_task(&mut workspace()?, last, waiting.into_iter().flatten().collect())?.0,
-            );
+            let mut all = Fronts::default();
+            all.make_room(waiting.iter().map(Fronts::len).sum())?;
+            all.extend(waiting.into_iter().flatten());
+            parts.push(run_task(&mut workspace()?, last, all)?.0);
         }
         let mut totals = Totals::NONE;
         for part in parts {
@@ -132,12 +137,14 @@ impl<const N: usize> Sweep<'_, N> {
         let places =
             tree.columns(front).chain(tree.rows_below(front).iter().map(|&place| place as usize));
         places.zip(0..).for_each(|(place, row)| rows[place] = row);
-        let mut cells = Floats::zeros(N * side * stride, "the factorisation")?;
-        let children = Vec::from_iter(tree.children.of(front).iter().map(|&child| {
+        let mut cells = Floats::zeros(N * side * stride)?;
+        let mut children = memory::with_room(tree.children.of(front).len())?;
+        for &child in tree.children.of(front) {
             let rows = tree.rows_below(child as usize).iter().map(|&place| rows[place as usize]);
             let cells = waiting.remove(&child).expect("a child comes before its parent");
-            (self.shape(child as usize), Vec::from_iter(rows.chain([side as u32 - 1])), cells)
-        }));
+            let rows = memory::collect(rows.chain([side as u32 - 1]))?;
+            children.push((self.shape(child as usize), rows, cells));
+        }
         let rows = &*rows;
         parallel::for_each(
             side > 300,

@@ -42,9 +42,8 @@ impl<'a> Swept<'a> {
         if let Some(node) = operand.diagonal.iter().position(|&cell| cell <= 0.0) {
             return Ok(Err(node));
         }
-        memory::require(16 * operand.size(), "the factorisation")?;
-        let roots = Vec::from_iter(operand.diagonal.iter().map(|cell| cell.sqrt()));
-        let scales = roots.iter().map(|&root| 1.0 / power_of_two_below(root)).collect();
+        let roots = operand.roots()?;
+        let scales = memory::collect(roots.iter().map(|&root| 1.0 / power_of_two_below(root)))?;
         Ok(Ok(Self { tree, operand, roots, scales }))
     }
 
@@ -217,8 +216,10 @@ pub fn above_logarithm(x: f64) -> f64 {
 
 /// Whether `gain` times a symmetric matrix, plus `shift` times the identity, is positive definite.
 pub fn is_definite(tree: &Tree, matrix: &Sparse, gain: f64, shift: f64) -> Result<bool> {
-    let (parts, scales) =
-        ([Part::Sparse([matrix; 2], gain), Part::Diagonal(&|_| shift)], vec![1.0; matrix.size()]);
+    let (parts, scales) = (
+        [Part::Sparse([matrix; 2], gain), Part::Diagonal(&|_| shift)],
+        memory::filled(1.0, matrix.size())?,
+    );
     let sweep = Sweep { tree, matrices: [&parts], scales: &scales, symmetric: true };
     let totals = sweep
         .run(|[block], nodes, _| Ok(panel::eliminate(block, nodes.len(), true, TINY)?.err()))?;

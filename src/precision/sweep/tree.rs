@@ -4,7 +4,7 @@
 use crate::error::Result;
 use crate::matrix::{Lists, Sparse};
 use crate::precision::linalg::{self, Supernodes};
-use crate::runtime::memory;
+use crate::runtime::memory::{self, Grow};
 use std::ops::Range;
 
 /// Subtrees are grouped into about this many tasks, whatever the number of threads.
@@ -32,8 +32,8 @@ pub fn rough_cost(size: usize, flops: f64) -> f64 {
 
 impl Tree {
     pub fn whole(size: usize) -> Result<Self> {
-        let nodes = Vec::from_iter(0..size as u32);
-        Self::with_fronts(nodes.clone(), nodes, None)
+        let nodes = memory::collect(0..size as u32)?;
+        Self::with_fronts(memory::copy(&nodes)?, nodes, None)
     }
 
     /// For the cells of all these matrices, and for their mirrors. Each is symmetric in pattern,
@@ -44,29 +44,25 @@ impl Tree {
         let (mut union, mut row) = (Lists::with_capacity(size, most + size)?, Vec::new());
         for node in 0..size {
             row.clear();
-            patterns
-                .iter()
-                .for_each(|pattern| row.extend(pattern.rows.of(node).iter().map(|entry| entry.0)));
+            for pattern in patterns {
+                row.try_extend(pattern.rows.of(node).iter().map(|entry| entry.0))?;
+            }
             if patterns.len() > 1 {
                 row.sort_unstable();
                 row.dedup();
             }
-            union.reserve(row.len())?;
-            row.iter().for_each(|&other| union.push(other));
-            union.close();
+            union.add(row.iter().copied())?;
         }
-        let order = linalg::fill_reducing_order(union.clone())?;
+        let order = linalg::fill_reducing_order(union.copied()?)?;
         // The largest front is about this large, and listing the fronts takes as long as filling it.
-        memory::require(
-            (8.0 * order.flops * order.flops / order.fill.max(1.0).powi(2)) as usize + 64 * size,
-            "the factorisation",
+        memory::check_room(
+            (8.0 * order.flops * order.flops / order.fill.max(1.0).powi(2)) as usize,
         )?;
-        let places = linalg::inverted(&order.nodes);
+        let places = linalg::inverted(&order.nodes)?;
         let mut lower = Lists::with_capacity(size, union.items().len() / 2)?;
         for (place, &node) in (0..).zip(&order.nodes) {
             let others = union.of(node as usize).iter().map(|&other| places[other as usize]);
-            others.filter(|&other| other < place).for_each(|other| lower.push(other));
-            lower.close();
+            lower.add(others.filter(|&other| other < place))?;
         }
         drop(union);
         Self::with_fronts(order.nodes, places, Some(linalg::supernodes(lower, order.fill)?))
@@ -77,15 +73,14 @@ impl Tree {
         let empty = || Lists::with_capacity(0, 0);
         let mut tree =
             Self { nodes, places, fronts, children: empty()?, tasks: empty()?, cost: 0.0, peak: 0 };
-        memory::require(4 * tree.nodes.len() + 40 * count, "the factorisation")?;
-        let front_of = Vec::from_iter(
+        let front_of = memory::collect(
             (0..count).flat_map(|front| tree.columns(front).map(move |_| front as u32)),
-        );
-        let parents = Vec::from_iter(
+        )?;
+        let parents = memory::collect(
             (0..count)
                 .map(|front| tree.rows_below(front).first().map(|&row| front_of[row as usize])),
-        );
-        let (mut costs, mut held) = (vec![0.0; count], vec![0; count]);
+        )?;
+        let (mut costs, mut held) = (memory::zeros::<f64>(count)?, memory::zeros::<usize>(count)?);
         for front in 0..count {
             let (width, rest) =
                 (tree.columns(front).len() as f64, tree.rows_below(front).len() as f64);
@@ -103,7 +98,7 @@ impl Tree {
         }
         // From the roots down, a subtree that is cheap enough joins the task that is being filled.
         let (most, top) = ((tree.cost / TASKS).max(LEAST_TASK_COST), u32::MAX);
-        let (mut owners, mut task, mut filled) = (vec![top; count], 0, 0.0);
+        let (mut owners, mut task, mut filled) = (memory::filled(top, count)?, 0, 0.0);
         for front in (0..count).rev().filter(|&front| costs[front] <= most) {
             owners[front] = parents[front].map_or(top, |parent| owners[parent as usize]);
             if owners[front] == top {

@@ -145,6 +145,8 @@ def read_lagged(
                 array = read_array(file)
             if axes is None and array.dtype.kind not in "biuf":
                 check_no_threshold(threshold, "the file")
+                if first_lag:
+                    raise ValueError("an array of marks starts at lag 0, so it takes no first_lag")
             found: Any = (
                 sources.content(array, "the file")
                 if axes is None

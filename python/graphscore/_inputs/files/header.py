@@ -94,8 +94,13 @@ def is_header(sample: Sample, top: int, nodes: Container[str] | None = None) -> 
         and (kind != "truths" or at > 1)
         and not (_is_value(field, kind) or field.lower() in words.MISSING)
     ]
-    # pandas's, after stack().
-    if fields[0] in ("", "level_0") or any(words.role(fields[at]) for at in unlike if at > 1):
+    # pandas writes "level_0" after stack().
+    is_alone = not below and "lag" in map(words.role, fields[2:])
+    if (
+        fields[0] in ("", "level_0")
+        or is_alone
+        or any(words.role(fields[at]) for at in unlike if at > 1)
+    ):
         return True
     known = next(iter(words.find_ends(fields)), None)
     ends = [fields[at] for at in known[:2]] if known else fields[:2]

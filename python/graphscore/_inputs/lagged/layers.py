@@ -76,6 +76,13 @@ def _scores(scores: Any, named: Labels | None) -> Links | Stack:
             raise ValueError(
                 f"scores has shape {found.cells.shape}; it must be [cause, effect, lag]"
             )
+        cells = found.cells
+        is_cube = len(cells) == cells.shape[2] > 1 and hasattr(scores, "ndim")
+        if is_cube and cells[:, :, 0].diagonal().any() and not cells[0].diagonal().any():
+            raise ValueError(
+                "scores looks like lingam's [lag, effect, cause]; if it is, pass the model or "
+                "scores.T, and if not, set its diagonal at lag 0 to zero"
+            )
         return found
     links: Links = found.links() if isinstance(found, Series) else found
     # This checks the lags.
@@ -86,7 +93,8 @@ def _scores(scores: Any, named: Labels | None) -> Links | Stack:
 def _at_lag(scores: Links | Stack, lag: int, nodes: Nodes) -> Cells:
     if isinstance(scores, Links):
         edges = scores.edges.where(np.asarray(scores.edges.lags) == lag)
-        return (edges._replace(marks=BARE) if lag else edges).to_matrix("scores").cells
+        marks = np.where((edges.marks == MARKS["<--"]) & (lag == 0), MARKS["<--"], BARE)
+        return edges._replace(marks=marks).to_matrix("scores").cells
     if lag < scores.cells.shape[2]:
         return scores.cells[:, :, lag]
     return from_entries([], [], [], nodes, "scores").cells

@@ -9,7 +9,7 @@ from ... import _core
 from ..._typing import NodeList
 from ..edge_list import EdgeList
 from ..matrices import check_size
-from ..nodes import Labels, Nodes, Places, match, rename
+from ..nodes import Labels, Nodes, Places, check_numbering, match, rename
 from ..options import threshold_for
 
 
@@ -98,8 +98,19 @@ class Stack(NamedTuple):
         return Series(native, named, first_lag + depth - 1 if depth else 0)
 
 
+def _check_numbering(listed: Series, whole: Series, names: tuple[str, str]) -> None:
+    def distance(places: Places) -> int:
+        last = max(listed.max_lag, whole.max_lag)
+        found = _core.compare_lagged(whole.native, listed.moved(places, whole.nodes).native, last)
+        return int(found["adjacency"].fp + found["adjacency"].fn)
+
+    check_numbering(listed.nodes, whole.nodes, names, distance)
+
+
 def matched(truth: Series, estimate: Series) -> tuple[Series, Series, Labels]:
     labels, first, second = match(truth.nodes, estimate.nodes, ("truth", "estimate"))
     if first is None is second:
         return truth, estimate, labels
+    _check_numbering(truth, estimate, ("truth", "estimate"))
+    _check_numbering(estimate, truth, ("estimate", "truth"))
     return truth.moved(first, Nodes(labels)), estimate.moved(second, Nodes(labels)), labels

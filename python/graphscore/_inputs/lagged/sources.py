@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from itertools import permutations
 from numbers import Integral, Real
 from operator import index
+from os import PathLike
 from typing import Any
 
 import numpy as np
@@ -49,6 +50,9 @@ def content(source: Any, argument: str, request: Request = _LINKS) -> Series | L
     except ValueError as error:
         function = "LaggedGraph.from_edges"
         ways = detail_of(error).advice
+        if ways and request.purpose == "scores":
+            remark = "; keep only the cause, the effect, the lag and the score"
+            raise amended(error, advice=(), remark=remark) from None
         advice = tuple(way._replace(function=function * (way.option == "columns")) for way in ways)
         raise amended(error, advice=advice) from None
 
@@ -183,7 +187,8 @@ def read_links(source: Any, argument: str, request: Request) -> Links:
         assert isinstance(edges, EdgeList)
         return Links(edges)
     if isinstance(source, str | bytes | Mapping) or not isinstance(source, Iterable):
-        raise TypeError(f"{argument} cannot be a {type(source).__name__}; read_lagged reads files")
+        hint = "; read_lagged reads files" * isinstance(source, str | PathLike)
+        raise TypeError(f"{argument} cannot be a {type(source).__name__}{hint}")
     if isinstance(source, np.ndarray) and source.dtype.names:
         return Links(lists.read_edges(source, argument, request))
     rows = source.tolist() if isinstance(source, np.ndarray) else list(source)

@@ -19,16 +19,16 @@ _EDGE = 15
 def unrolled(
     graphs: list[Series], labels: Labels
 ) -> tuple[list[_core.Graph], NDArray[np.int64], NDArray[np.int64]]:
-    """The graphs on shared nodes, and each node's variable and lag. Those at lag 0 come first.
+    """One graph or two on shared nodes, lag 0 first; and each node's variable and lag.
 
-    A conflict becomes a two-cycle, which no other link is likely to match.
+    A conflict becomes a mark that the other graph has not: o-o is otherwise kept as ---.
     """
     size, links = len(labels), [graph.native.links() for graph in graphs]
     causes = [own["lag"].astype(np.int64) * size + own["cause"] for own in links]
     places = np.unique(np.concatenate([np.arange(size), *causes]))
     nodes, found = Nodes(range(len(places))), []
-    for own, cause in zip(links, causes, strict=True):
-        marks = np.where(own["marks"] > _EDGE, MARKS["<=>"], own["marks"])
+    for own, cause, conflict in zip(links, causes, ("<=>", "o-o"), strict=False):
+        marks = np.where(own["marks"] > _EDGE, MARKS[conflict], own["marks"])
         tails = np.searchsorted(places, cause)
         found.append(from_indices(tails, own["effect"], marks, nodes, "the graph").native)
     lags, variables = np.divmod(places, max(size, 1))

@@ -20,8 +20,8 @@ use std::collections::BinaryHeap;
 pub fn show(ends: &Ends, marks: &mut Marks) -> Result<()> {
     let size = ends.size();
     let heads = &ends.select(|end| marks.in_mag[end] == Mark::Arrow)?;
-    memory::require(64 * size, "the PAG")?;
-    let (reached, waiting, changed) = (NodeSet::new(size), Vec::new(), vec![false; size]);
+    let (reached, waiting, changed) =
+        (NodeSet::new(size)?, memory::with_room(size)?, memory::zeros::<bool>(size)?);
     let mut rules = Rules { ends, marks, heads, reached, waiting, changed };
     for node in (0..size).filter(|&node| heads.of(node).len() > 1) {
         checkpoint()?;
@@ -30,8 +30,8 @@ pub fn show(ends: &Ends, marks: &mut Marks) -> Result<()> {
     // Parents come first, so a sweep carries news along every arc. Only bidirected edges send it
     // backwards, to a later sweep over the nodes concerned.
     let (mut first_sweep, mut queue) =
-        ((0..size).map(|node| Reverse((0, node))), BinaryHeap::new());
-    let mut is_queued = vec![true; size];
+        ((0..size).map(|node| Reverse((0, node))), BinaryHeap::from(memory::with_room(size)?));
+    let mut is_queued = memory::filled(true, size)?;
     while let Some(Reverse((sweep, node))) = first_sweep.next().or_else(|| queue.pop()) {
         is_queued[node] = false;
         while rules.has_circle_into(node) {

@@ -17,7 +17,7 @@ use crate::runtime::memory;
 
 pub fn of(mag: &Mag) -> Result<Graph> {
     let (ends, in_mag) = Ends::new(mag.nodes.len(), mag.links())?;
-    let shown = memory::zeros(ends.count(), "the PAG")?;
+    let shown = memory::zeros(ends.count())?;
     let mut marks = Marks { in_mag, shown };
     arrowheads::show(&ends, &mut marks)?;
     undirected::show(&ends, &mut marks)?;

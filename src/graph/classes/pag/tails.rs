@@ -23,21 +23,20 @@ pub fn show(ends: &Ends, marks: &mut Marks) -> Result<()> {
     // A step is known by the end that it arrives at. These rules add and remove none.
     let steps = ends.select(|end| !marks.is_tail(end) && !marks.is_arrow(ends.twin(end)))?;
     let layers = Layers::new(ends, marks, &steps)?;
-    memory::require(32 * size + 8 * count, "the PAG")?;
     let mut search = Search {
         ends,
         marks,
         layers,
         steps,
-        entered: NodeSet::new(size),
-        untaken: vec![0; size],
-        taken: Vec::with_capacity(count),
+        entered: NodeSet::new(size)?,
+        untaken: memory::zeros(size)?,
+        taken: memory::with_room(count)?,
         highest: 0,
-        open: vec![NONE; size],
+        open: memory::filled(NONE, size)?,
         open_count: 0,
-        last_lead: vec![NONE; size],
-        earlier_lead: vec![NONE; count],
-        groups_seen: [NodeSet::new(size), NodeSet::new(size)],
+        last_lead: memory::filled(NONE, size)?,
+        earlier_lead: memory::filled(NONE, count)?,
+        groups_seen: [NodeSet::new(size)?, NodeSet::new(size)?],
     };
     // R8 needs the edges into the parents of c, which come first.
     (0..size).try_for_each(|c| search.settle(c))
@@ -55,8 +54,7 @@ struct Layers {
 impl Layers {
     fn new(ends: &Ends, marks: &Marks, steps: &Lists<u32>) -> Result<Self> {
         let size = ends.size();
-        memory::require(40 * size + 8 * steps.items().len(), "the PAG")?;
-        let (mut groups, mut waiting) = (vec![NONE; size], Vec::new());
+        let (mut groups, mut waiting) = (memory::filled(NONE, size)?, memory::with_room(size)?);
         for first in 0..size {
             if groups[first] == NONE {
                 groups[first] = first as u32;
@@ -72,14 +70,14 @@ impl Layers {
                 }
             }
         }
-        let mut arcs = Vec::with_capacity(steps.items().len());
+        let mut arcs = memory::with_room(steps.items().len())?;
         let joined = |(to, end): (u32, u32)| (groups[ends.far(end as usize)], groups[to as usize]);
         arcs.extend(steps.keyed().map(joined).filter(|(from, to)| from != to));
         let children = Lists::group(size, arcs.iter().copied())?;
         let between = Pdag { children, arcs, undirected: Vec::new() };
         let order = between.topological_order("the PAG")?;
         let below = |group: u32| between.children.of(group as usize).iter().map(|&to| to as usize);
-        let (mut depths, mut heights) = (vec![0; size], vec![0; size]);
+        let (mut depths, mut heights) = (memory::zeros::<u32>(size)?, memory::zeros::<u32>(size)?);
         for &group in &order {
             below(group).for_each(|to| depths[to] = depths[to].max(depths[group as usize] + 1));
         }

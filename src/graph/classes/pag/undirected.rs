@@ -21,9 +21,8 @@ pub fn show(ends: &Ends, marks: &mut Marks) -> Result<()> {
         return Ok(());
     }
     let lines = ends.select(is_line)?.map(|end| ends.far(end as usize) as u32)?;
-    memory::require(48 * ends.size() + 4 * ends.count(), "the PAG")?;
     let stays = chordless_core(ends, &lines)?;
-    let mut tails = Vec::with_capacity(ends.count());
+    let mut tails = memory::with_room(ends.count())?;
     for end in (0..ends.size()).filter(|&node| stays[node]).flat_map(|node| ends.at(node)) {
         marks.show(end);
         tails.push(end as u32);
@@ -46,10 +45,10 @@ pub fn show(ends: &Ends, marks: &mut Marks) -> Result<()> {
 /// Which nodes stay when those whose remaining neighbours are all adjacent keep being removed.
 fn chordless_core(ends: &Ends, lines: &Lists<u32>) -> Result<Vec<bool>> {
     let size = ends.size();
-    let (mut stays, mut is_waiting) = (vec![true; size], vec![true; size]);
-    let mut waiting = Vec::from_iter(0..size);
+    let (mut stays, mut is_waiting) = (memory::filled(true, size)?, memory::filled(true, size)?);
+    let mut waiting = memory::collect(0..size)?;
     // For each node, its first pair of neighbours that may still be apart, as indices in its list.
-    let mut pairs = vec![(0, 1); size];
+    let mut pairs = memory::filled((0, 1), size)?;
     while let Some(node) = waiting.pop() {
         checkpoint()?;
         is_waiting[node] = false;

@@ -1,0 +1,119 @@
+"""What an expert would write in a few lines of NumPy or SciPy, with no checks on the input."""
+
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.sparse.csgraph import connected_components
+
+count = np.count_nonzero
+
+
+def shd(a: Any, b: Any) -> int:
+    differs = a != b
+    return count(differs | differs.T) // 2
+
+
+def sparse_shd(a: Any, b: Any) -> int:
+    differs = a != b
+    return (differs + differs.T).nnz // 2
+
+
+def stack_shd(truth: Any, stack: Any) -> Any:
+    differs = stack != truth
+    return count(differs | differs.transpose(0, 2, 1), axis=(1, 2)) // 2
+
+
+def cells_shd(a: Any, b: Any) -> int:
+    return count(a != b)
+
+
+def confusions(a: Any, b: Any) -> list[int]:
+    """The SHD, and tp, fp and fn of the pairs and of the cells."""
+    a, b = a != 0, b != 0
+    first, second = a | a.T, b | b.T
+    pairs, cells = count(first & second) // 2, count(a & b)
+    of_pairs = pairs, count(second) // 2 - pairs, count(first) // 2 - pairs
+    return [shd(a, b), *of_pairs, cells, count(b) - cells, count(a) - cells]
+
+
+def accuracy(a: Any, b: Any) -> dict[str, float]:
+    """NOTEARS's five measures of two DAGs, without its check for a cycle."""
+    a, b = a != 0, b != 0
+    true, guessed, right, turned = count(a), count(b), count(a & b), count(a.T & b)
+    return {
+        "fdr": (guessed - right) / max(guessed, 1),
+        "tpr": right / max(true, 1),
+        "fpr": (guessed - right) / max(len(a) * (len(a) - 1) // 2 - true, 1),
+        "shd": true + guessed - 2 * right - turned,
+        "nnz": guessed,
+    }
+
+
+def areas(truth: Any, scores: Any) -> list[float]:
+    """AUROC and average precision."""
+    sizes = np.abs(scores)
+    np.fill_diagonal(sizes, -1)
+    return flat_areas(np.sort(sizes, axis=None)[len(sizes) :], np.sort(sizes[truth != 0]))
+
+
+def flat_areas(ranked: Any, edges: Any) -> list[float]:
+    below, up_to = np.searchsorted(ranked, edges), np.searchsorted(ranked, edges, "right")
+    true = len(edges)
+    auroc = ((below + up_to).sum() / 2 - true * true / 2) / (true * (len(ranked) - true))
+    hits = true - np.searchsorted(edges, edges)
+    return [auroc, (hits / (len(ranked) - below)).mean()]
+
+
+def masked_areas(truth: Any, scores: Any, mask: Any) -> list[float]:
+    sizes = np.abs(scores[mask])
+    return flat_areas(np.sort(sizes), np.sort(sizes[truth[mask] != 0]))
+
+
+def posterior(truth: Any, stack: Any) -> list[Any]:
+    return [stack_shd(truth, stack).mean(), stack.mean(axis=0)]
+
+
+def lagged(truth: Any, estimate: Any, masks: list[Any]) -> list[int]:
+    """tp, fp and fn within each mask."""
+    a, b = truth != 0, estimate != 0
+    a[:, :, 0] |= a[:, :, 0].T
+    b[:, :, 0] |= b[:, :, 0].T
+    return _within(a, b, masks)
+
+
+def lagged_marks(truth: Any, estimate: Any, masks: list[Any]) -> list[int]:
+    return _within(truth != "", estimate != "", masks)
+
+
+def _within(a: Any, b: Any, masks: list[Any]) -> list[int]:
+    parts = a & b, b & ~a, a & ~b
+    return [count(part & mask) for mask in masks for part in parts]
+
+
+def backward_arcs(truth: Any, order: Any) -> int:
+    places = np.argsort(order)
+    return count((truth != 0) & (places[:, None] > places))
+
+
+def is_dag(a: Any) -> bool:
+    return connected_components(sp.csr_array(a), connection="strong")[0] == len(a)
+
+
+def moral(a: Any) -> Any:
+    """From a sparse matrix."""
+    return sp.triu(a + a.T + a @ a.T, 1)
+
+
+def v_structures(a: Any, b: Any) -> int:
+    """Those that two sparse DAGs share."""
+    both = a.multiply(b)
+    married = sp.triu(both @ both.T, 1)
+    return int(married.sum() - married.multiply((a + a.T + b + b.T) != 0).sum())
+
+
+def edge_diff(a: Any, b: Any) -> int:
+    """Lists the pairs with an edge and their cells, and returns how many they are."""
+    joined = (a != 0) | (b != 0)
+    low, high = np.nonzero(np.triu(joined | joined.T))
+    return len(np.stack([a[low, high], a[high, low], b[low, high], b[high, low]]).T)
