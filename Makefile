@@ -3,13 +3,13 @@ VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
 export PYO3_PYTHON := $(BIN)/python
 
-.PHONY: demo test lint bench bench-linalg fuzz wheel wheel-check install
+.PHONY: demo test lint docs bench bench-linalg fuzz wheel wheel-check install
 
 demo: install
 	$(BIN)/python examples/demo.py
 	cd examples/data && $(BIN)/graphscore graphs child.csv child_hill_climbing.csv child_pc.csv --level cpdag
 
-test: lint
+test: lint docs
 	cargo test --release --locked
 	$(BIN)/pytest
 
@@ -22,7 +22,10 @@ lint: $(VENV)/tools install
 	$(BIN)/python -m mypy.stubtest graphscore._core
 	$(BIN)/python scripts/notices.py --check
 
-# For example: make bench ARGS="causal --only munin", or ARGS=--write to update the manual.
+docs: $(VENV)/docs
+	$(BIN)/mkdocs build
+
+# For example: make bench ARGS="causal --only munin", or ARGS=--write for the manual's table.
 bench: $(VENV)/tools install
 	$(BIN)/python -m benches $(ARGS)
 
@@ -49,6 +52,10 @@ install: $(BIN)/python
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/docs: requirements/docs.txt | $(BIN)/python
+	$(BIN)/pip install --quiet -r requirements/docs.txt
+	touch $@
 
 $(VENV)/tools: requirements/tools.txt requirements/peers.txt | $(BIN)/python
 	$(BIN)/pip install --quiet -r requirements/tools.txt

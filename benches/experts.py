@@ -75,20 +75,25 @@ def posterior(truth: Any, stack: Any) -> list[Any]:
 
 
 def lagged(truth: Any, estimate: Any, masks: list[Any]) -> list[int]:
-    """tp, fp and fn within each mask."""
+    """The SHD, and tp, fp and fn within each mask but the last, which is their union."""
     a, b = truth != 0, estimate != 0
+    differs = a != b
+    differs[:, :, 0] |= differs[:, :, 0].T
     a[:, :, 0] |= a[:, :, 0].T
     b[:, :, 0] |= b[:, :, 0].T
-    return _within(a, b, masks)
+    return _within(differs, a, b, masks)
 
 
 def lagged_marks(truth: Any, estimate: Any, masks: list[Any]) -> list[int]:
-    return _within(truth != "", estimate != "", masks)
+    return _within(truth != estimate, truth != "", estimate != "", masks)
 
 
-def _within(a: Any, b: Any, masks: list[Any]) -> list[int]:
+def _within(differs: Any, a: Any, b: Any, masks: list[Any]) -> list[int]:
     parts = a & b, b & ~a, a & ~b
-    return [count(part & mask) for mask in masks for part in parts]
+    return [
+        count(differs & masks[-1]),
+        *(count(part & mask) for mask in masks[:-1] for part in parts),
+    ]
 
 
 def backward_arcs(truth: Any, order: Any) -> int:

@@ -17,7 +17,7 @@ AXES = ("cause", "effect", "lag")
 def _counts(truth: Any, estimate: Any) -> list[int]:
     found = gs.compare_lagged(truth, estimate)
     groups = found.lagged, found.auto, found.contemporaneous
-    return [count for own in groups for count in (own.tp, own.fp, own.fn)]
+    return [found.shd, *(count for own in groups for count in (own.tp, own.fp, own.fn))]
 
 
 def _of_weights(truth: Any, estimate: Any) -> list[int]:
@@ -34,8 +34,8 @@ def _marks(links: Any) -> Any:
 def cases(rng: np.random.Generator) -> Iterator[Case]:
     for size, share, target in (10, 0.05, 1), (300, 3 / 1800, 2), (300, 0.05, 2):
         i, j, lag = np.indices((size, size, 6))
-        masks = [(lag > 0) & (i != j), (lag > 0) & (i == j), (lag == 0) & (i < j)]
         candidates = (lag > 0) | (i < j)
+        masks = [(lag > 0) & (i != j), (lag > 0) & (i == j), (lag == 0) & (i < j), candidates]
         truth, extra = (rng.random((2, *i.shape)) < share) & candidates
         links = truth, np.where(rng.random(i.shape) < 0.8, truth, extra)
         name, weights = f"d = {size}, 5 lags, {share:.1%} links", rng.uniform(0.2, 1, i.shape)

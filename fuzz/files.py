@@ -15,7 +15,7 @@ import scipy.io
 import scipy.sparse as sp
 
 with atheris.instrument_imports(include=["graphscore"]):
-    from graphscore import Graph, read_graph, read_matrix, shd
+    from graphscore import Graph, read_graph, read_lagged, read_matrix, shd
 
 SUFFIXES = (
     "csv",
@@ -48,6 +48,7 @@ OPTIONS = (
     {"columns": ("from", "to")},
     {"direction": "column_to_row"},
 )
+LAGGED_OPTIONS = {"header", "columns"}
 # Python's and NumPy's words for a mistake in our own code.
 SLIPS = ("to unpack", "is not in list", "reshape", "an empty sequence", "zip()", "substring")
 FOLDER = tempfile.TemporaryDirectory()
@@ -59,9 +60,10 @@ def read(data: bytes) -> None:
         return
     path = Path(FOLDER.name, f"input.{SUFFIXES[data[0] % len(SUFFIXES)]}")
     path.write_bytes(gzip.compress(data[2:]) if path.suffix == ".gz" else data[2:])
-    for reader in read_graph, read_matrix:
+    options = OPTIONS[data[1] % len(OPTIONS)]
+    for reader in read_graph, read_matrix, *[read_lagged] * (options.keys() <= LAGGED_OPTIONS):
         try:
-            found = reader(path, **OPTIONS[data[1] % len(OPTIONS)])
+            found = reader(path, **options)
         except (ValueError, MemoryError) as error:
             assert str(error).startswith(f"{path}: ")
             assert "cannot be read as" in str(error) or not any(
@@ -91,6 +93,7 @@ def seeds() -> list[tuple[str, bytes]]:
         "a --> b 1\nb o-o c 0\n",
         ",from,to,weight\n0,1,2,0.5\n1,2,0,1\n",
         "0,1\n1,0\n",
+        "cause,effect,lag,mark\na,a,1,-->\na,b,0,o-o\n",
         'from,to,strength,direction,directed,note\na,b,1,0.5,yes,"x\ny"\n',
         ",t,u\ng,1,0\nh,0,1\nk,1,0\n",
         "a b {'weight': 0.5}\nb c {}\n",

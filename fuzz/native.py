@@ -17,6 +17,7 @@ import scipy.sparse as sp
 from tests import families
 
 with atheris.instrument_imports(include=["graphscore"]):
+    import graphscore as gs
     from graphscore import _core
 
     from tests.registry import FUNCTIONS
@@ -88,6 +89,20 @@ def public_functions(rng: np.random.Generator) -> None:
             np.testing.assert_allclose(dense[key], sparse[key], 1e-9, 1e-320, err_msg=key)
 
 
+def stacks(rng: np.random.Generator) -> None:
+    """A stack is scored across its graphs, and a list of `Graph`s one at a time."""
+    size, count = rng.choice([1, 2, 3, 5, 8, 9, 17]), rng.choice([1, 9, 70, 257])
+    truth = families.dag(rng, size, size)
+    stack = rng.random((count, size, size)) < rng.random() ** 3
+    stack = stack.astype(rng.choice(["bool", "int8", "float32", "int64"]))
+    level = rng.choice(["graph", "cpdag", "skeleton"])
+    tables = (
+        gs.compare_graphs_many(truth, own, level=str(level)).to_dict()
+        for own in (stack, [gs.Graph(own) for own in stack])
+    )
+    np.testing.assert_equal(*tables)
+
+
 def raw_entry_points(data: Any) -> None:
     def array(dtype: Any, low: int, high: int, length: int) -> Any:
         return np.array(data.ConsumeIntListInRange(length, low, high), dtype)
@@ -119,7 +134,7 @@ def raw_entry_points(data: Any) -> None:
             **names,
         )
         moved = graph.moved(places=array(np.uint32, 0, 6, size), size=size)
-        _core.compare_graphs(graph, moved, level=pick("level"))
+        _core.compare_graphs(graph, moved, pick("level"), None)
         graph.to_matrix(coding=pick("coding"), labels=None)
     with suppress(*REFUSALS):
         first, second = array(np.uint32, 0, 6, count), array(np.uint32, 0, 6, count)
@@ -133,13 +148,38 @@ def raw_entry_points(data: Any) -> None:
             estimates,
             level="graph",
             threshold=None,
+            measures=None,
             distances=["sid", "oset_aid"],
             labels=[],
+            tally=(np.ones(2), np.zeros((size, size))),
         )
+        some, more = (array(np.uint32, 0, 6, data.ConsumeIntInRange(0, 4)) for _ in range(2))
+        with suppress(*REFUSALS):
+            _core.hide_nodes(graph, latent=some, selection=more, as_pag=data.ConsumeBool(), **names)
+        with suppress(*REFUSALS):
+            _core.refine_class(graph, intervened=some, targets=some // 2, known=more, **names)
         for score in _core.cdt_sid, _core.cdt_sid_bounds:
             with suppress(*REFUSALS):
                 score(np.eye(size, k=1), graph, labels=None)
         _core.sid_bounds(np.zeros((size, size)), graph, names=("a", "b"), coding=None, labels=["x"])
+    with suppress(*REFUSALS):
+        is_coo = data.ConsumeBool()
+        major = array(np.int32, -1, 9, count if is_coo else size + 1)
+        parts = is_coo, major, array(np.int32, -1, 6, count), array(float, -1, 4, count)
+        _core.sparse_shd(parts, (False, np.zeros(size + 1, np.int32), major[:0], major[:0]), size)
+        _core.sparse_shd(parts, parts, size)
+    with suppress(*REFUSALS):
+        cause, effect = array(np.uint32, 0, 6, count), array(np.uint32, 0, 6, count)
+        lag, marks = array(np.int64, -1, 3, count), array(np.uint8, 0, 20, count)
+        links = _core.Lagged.from_links(
+            size=size, cause=cause, effect=effect, lag=lag, marks=marks, **names
+        )
+        weights = array(float, 0, 1, size * size * 2).reshape(size, size, 2)
+        other = _core.Lagged.from_weights(weights, data.ConsumeIntInRange(0, 2), 0.0, "a", None)
+        _core.compare_lagged(links, other, data.ConsumeIntInRange(0, 4))
+    with suppress(*REFUSALS):
+        signs = np.array([0, *b"-<>ox+?"], np.uint32)[array(int, 0, 7, count * 3)]
+        _core.Lagged.from_symbols(signs, [size // 2, size // 2, count // 2], "a", None).links()
     with suppress(*REFUSALS):
         separator, first = data.PickValueInList(list("\t;,| ")), data.ConsumeIntInRange(0, 3)
         layout, text = [pick("column") for _ in range(size)], data.ConsumeUnicode(200)
@@ -149,7 +189,8 @@ def raw_entry_points(data: Any) -> None:
 
 def run(data: bytes) -> None:
     raw_entry_points(atheris.FuzzedDataProvider(data))
-    public_functions(np.random.default_rng(zlib.crc32(data)))
+    rng = np.random.default_rng(zlib.crc32(data))
+    (stacks if rng.random() < 0.05 else public_functions)(rng)
 
 
 if __name__ == "__main__":

@@ -2,7 +2,10 @@
 //! options, results, tables and command from these declarations.
 
 use crate::error::{Error, Result};
-use crate::runtime::{memory, parallel};
+use crate::runtime::{
+    memory::{self, Grow},
+    parallel,
+};
 
 #[derive(Clone, Copy, strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
@@ -178,8 +181,8 @@ impl Rows {
             Ok((notes, failures))
         })?;
         for (notes, failures) in parts {
-            self.notes.extend(notes);
-            self.failures.extend(failures);
+            self.notes.try_extend(notes)?;
+            self.failures.try_extend(failures)?;
         }
         Ok(())
     }

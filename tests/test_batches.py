@@ -237,3 +237,52 @@ def test_any_engine_gives_the_same_table(rng, engine):
         == expected
         == pickle.loads(pickle.dumps(expected))
     )
+
+
+@pytest.mark.parametrize("size", [2, 3, 5, 8, 9, 23, 70])
+def test_a_stack_across_lanes_equals_its_graphs_one_by_one(rng, size):
+    dags = [
+        families.dag(rng, size, rng.integers(min(2 * size, size * (size - 1) // 2) + 1))
+        for _ in range(150)
+    ]
+    classes = np.array([families.cpdag(dag) for dag in dags]) != 0
+    noise = rng.random(classes.shape) < 0.5 / size**2
+    stack = np.concatenate([dags, classes, classes ^ noise, classes | classes.transpose(0, 2, 1)])
+    weights = stack * rng.uniform(0.5, 2, stack.shape)
+    marks = rng.choice(["-->", "<--", "---", "<->", "o->", "o--"], 2 * size)
+    pairs = {tuple(sorted(pair)) for pair in rng.integers(size, size=(2 * size, 2)).tolist()}
+    mixed = gs.Graph.from_edges(
+        [(a, mark, b) for (a, b), mark in zip(pairs, marks, strict=False)], range(size)
+    )
+    for truth in dags[0], mixed:
+        for estimates, threshold in (
+            (stack, None),
+            (weights.transpose(0, 2, 1), None),
+            (weights, 0.6),
+        ):
+            found = gs.compare_graphs_many(truth, estimates, threshold=threshold)
+            assert found == gs.compare_graphs_many(truth, list(estimates), threshold=threshold)
+
+
+def test_a_stack_has_the_kind_of_every_graph_of_four_nodes_and_many_of_five(rng):
+    for size, numbers in (4, np.arange(2**12)), (5, rng.integers(2**20, size=40_000)):
+        stack = np.zeros((len(numbers), size, size), bool)
+        stack[:, ~np.eye(size, dtype=bool)] = numbers[:, None] >> np.arange(size * size - size) & 1
+        kinds = gs.compare_graphs_many(stack[0], stack)["estimate_kind"]
+        assert kinds.tolist() == [gs.Graph(graph).kind for graph in stack]
+
+
+def test_one_odd_matrix_in_a_stack_is_read_by_the_usual_rules():
+    stack = np.array([CHAIN] * 600, float)
+    stack[300] = np.eye(3) + 1e-17 * (1 - np.eye(3))
+    assert gs.compare_graphs_many(CHAIN, stack)["missing"].nonzero()[0].tolist() == [300]
+    for cell, message in (2, "endpoint codes"), (np.nan, "is NaN"):
+        stack[300] = CHAIN * 1.0
+        stack[300, 0, 1] = cell
+        with pytest.raises(ValueError, match=rf"^estimates\[300\].*{message}"):
+            gs.compare_graphs_many(CHAIN, stack)
+
+
+def test_a_summary_of_many_groups_prints_only_some():
+    summary = gs.Table.from_results({(group, 0): group for group in range(10_000)}).summary()
+    assert len(repr(summary)) < 5000

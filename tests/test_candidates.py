@@ -57,7 +57,7 @@ def test_every_choice_and_form_agrees_with_the_definitions(rng, size, choice):
             floor = 0 if higher and not (signed and (seen < 0).any()) else -np.inf
             options = {"signed": signed, "directed": directed, "higher_is_edge": higher}
             found = gs.compare_ranking(truth, form, candidates=given, **options)
-            assert_measures(found, reference.measures(labels, flat, floor))
+            assert_measures(found, reference.measures(labels, flat, floor, 0 if higher else np.nan))
 
 
 def write(folder, **texts):

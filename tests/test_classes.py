@@ -465,5 +465,39 @@ def test_the_command_hides_nodes(saved, capsys):
     assert shd(tetrad, made_up, "--level", "pag", "--nodes", "a,b,c") == 0
     assert shd(bare, made_up, "--latent", "L", "--nodes", "a,L,b,c") == 0
     assert shd(bare, made_up, "--latent", "1", "--nodes", "0,2,3") == 0
+    alone = saved("a,o-o,b\n", "alone.csv")
+    assert (
+        shd(listed, alone, "--latent", "L", "--latent", "c")
+        == shd(tetrad, alone, "--latent", "c")
+        == 0
+    )
     assert main(["graphs", str(tetrad), str(named)]) == 2
     assert "--level pag" in capsys.readouterr().err
+
+
+def test_a_truth_with_confounders_that_is_no_mag_is_not_scored_against_a_pag_as_it_is():
+    truth = drawn("a-->b b-->c a<->c")
+    with pytest.raises(ValueError, match=r"is no MAG.*to_pag\(\)"):
+        gs.shd(truth, truth.to_pag(), level="pag")
+
+
+def test_naming_another_latent_leaves_the_declared_ones_declared(saved):
+    truth = gs.read_graph(saved(TETRAD)).to_pag(latent="c")
+    for level in "graph", "pag":
+        with pytest.raises(ValueError, match="truth declares 'L'"):
+            gs.shd(truth, [("a", "o-o", "b")], level=level)
+
+
+def test_a_made_up_name_is_not_taken_for_a_latent_of_that_name(saved):
+    truth = gs.read_graph(saved("Graph Nodes:\nX1;(X2);X3\n\nGraph Edges:\nX2 --> X1\nX2 --> X3\n"))
+    with pytest.raises(ValueError, match="truth declares 'X2'"):
+        gs.shd(truth, [("X1", "o-o", "X2")])
+
+
+def test_knowledge_as_a_table_or_a_graph():
+    chain, expected = gs.Graph([(0, 1), (1, 2)]), [(0, "---", 1), (1, "-->", 2)]
+    table = peers.load("pandas").DataFrame({"from": [1], "to": [2]})
+    for known in table, peers.load("networkx").DiGraph([(1, 2)]):
+        assert chain.to_cpdag(known=known).edges() == expected
+    with pytest.raises(TypeError, match="targets cannot be a DataFrame"):
+        chain.to_cpdag(table)

@@ -313,3 +313,39 @@ def test_the_command(saved, tmp_path, capsys):
     [row] = json.loads(capsys.readouterr().out)
     assert (row["shd"], row["auto_fn"], row["auto_tn"]) == (2, 1, 3)
     assert (tmp_path / "a.png").stat().st_size
+
+
+def test_tables_with_lags_are_ranked_by_lag():
+    truth = pd.DataFrame([("a", "b", 1), ("b", "c", 1)], columns=AXES)
+    late = [("a", "b", 2, 0.9), ("b", "c", 2, 0.8)]
+    for scores in late, pd.DataFrame(late, columns=[*AXES, "score"]):
+        assert gs.compare_ranking(truth, scores).auroc == pytest.approx(17 / 38)
+    with pytest.raises(ValueError, match="keep only the cause"):
+        gs.compare_ranking(truth, truth.assign(val=1.5, other=0.5))
+
+
+def test_lingams_array_is_not_ranked_along_the_wrong_axes():
+    truth, weights = (
+        gs.LaggedGraph(MORE["true_graph"]),
+        np.array(MORE["varlingam_adjacency_matrices_"]),
+    )
+    with pytest.raises(ValueError, match=r"looks like lingam's.*scores\.T"):
+        gs.compare_ranking(truth, weights)
+    assert gs.compare_ranking(truth, weights.T).auroc == 1
+
+
+def test_a_file_that_counts_from_one_asks(saved):
+    truth = {0: [], 1: [(0, -1)], 2: [(1, -1)], 3: [(2, -1)], 4: []}
+    listed = gs.read_lagged(saved("cause,effect,lag\n1,2,1\n2,3,1\n3,4,1\n"))
+    with pytest.raises(ValueError, match="counts from 1"):
+        gs.compare_lagged(truth, listed)
+    assert gs.compare_lagged(truth, listed, nodes=range(1, 6)).shd == 0
+
+
+def test_tigramites_file_of_no_links_and_tables_with_numbered_columns(saved):
+    header = "Variable i,Variable j,Time lag of i,Link type i --- j,Link value\n"
+    assert gs.read_lagged(saved(header)).edges() == []
+    assert gs.read_lagged(saved(header + "0,1,1,-->,1.0\n")).edges() == [("0", "-->", "1", 1)]
+    rows = [(a, b, lag) for a, _, b, lag in LINKS]
+    assert gs.LaggedGraph(pl.DataFrame(rows, orient="row")) == gs.LaggedGraph(LINKS)
+    assert gs.read_lagged(saved(pd.DataFrame(rows).to_csv())) == gs.LaggedGraph(LINKS)

@@ -56,11 +56,21 @@ def peak(call):
             4 * 8 * 2000**2,
         ),
         ("families.sparse_dag_pair(rng, 100_000, 60_000)", "gs.aid(a, b)", 1e8),
-        # The table has 19 counts of 8 bytes for each row.
+        (
+            "[np.eye(size) for size in [10] * 4 + [700] * 150], None",
+            "gs.compare_precision_many(iter(a), iter(a), measures=['kl'])",
+            2.5e8,
+        ),
+        (
+            "gs.Graph.from_edges(np.mgrid[:1000, 1000:2000].reshape(2, -1).T, range(200_000)), 0",
+            "a.moral()",
+            1.5e8,
+        ),
+        # The table has 35 counts of 2 bytes for each row.
         (
             "families.dag_pair(rng, 20, 40)",
             "gs.compare_graphs_many(a, (b for _ in range(10**6)))",
-            152e6,
+            120e6,
         ),
     ],
 )
@@ -95,7 +105,7 @@ def test_memory_stays_within_its_bound(run_python, make, call, most_bytes):
         (
             "gs.Graph.from_edges([(leaf, 0) for leaf in range(1, 10**5)])",
             "a.moral()",
-            "moral graph",
+            "edges in the moral graph",
         ),
         ("gs.Graph.from_edges([(0, leaf) for leaf in range(1, 10**5)])", "a.to_pag(0)", "memory"),
         ("gs.Graph(sp.coo_array((10**6, 10**6)))", "a.to_adjacency()", "past the limit"),
@@ -120,7 +130,7 @@ except MemoryError as error:
     [
         ("sp.eye_array(200_000, k=1)", "gs.aid(a, a)"),
         ("sp.eye_array(2_000_000, k=1)", "gs.sid(a, a.T)"),
-        ("sp.eye_array(1_000_000, k=1)", "gs.sid_bounds(a, a + a.T)"),
+        ("sp.eye_array(1_000_000, k=1)", "gs.sid_bounds(a, a.T)"),
         (
             "sp.eye_array(200_000, k=1)",
             "gs.compare_graphs_many(a, [0 * a, a], distances=['oset_aid'])",
@@ -155,6 +165,45 @@ except KeyboardInterrupt:
     print("stopped", gs.sid(*[families.shaped_dag("chain", 2000)] * 2).count)
 """
     assert run_python(program) == "stopped 0"
+
+
+@pytest.mark.parametrize("group", ["dense", "sparse", "others"])
+def test_no_cap_on_memory_makes_a_public_function_abort(run_python, group):
+    program = f"from tests import sweep; sweep.main({group!r})"
+    # A fixed threshold keeps malloc from holding freed blocks, which a cap would not count.
+    settings = {
+        "RAYON_NUM_THREADS": "2",
+        "MALLOC_MMAP_THRESHOLD_": "131072",
+        "MALLOC_ARENA_MAX": "1",
+    }
+    assert run_python(program, **settings) == "refused some"
+
+
+def test_a_picture_that_is_too_large_is_refused_before_its_edges_are_listed(run_python):
+    program = f"""{SET_UP}
+from graphscore import plot
+a = np.broadcast_to(True, (15_000, 15_000))
+def refuse():
+    for draw in plot.diff_matrix, plot.diff_graph:
+        try:
+            draw(a, a)
+        except ValueError as error:
+            print("can be drawn" in str(error))
+print(peak(refuse) < 2e8)
+"""
+    assert run_python(program).split() == ["True"] * 3
+
+
+def test_the_bounds_of_a_long_path_are_refused_by_the_work_in_the_truth(run_python):
+    program = f"""{SET_UP}
+a = sp.eye_array(200_000, k=1)
+print(gs.sid_bounds(0 * a, a + a.T))
+try:
+    gs.sid_bounds(a, a + a.T)
+except gs.WorkLimitError as error:
+    print(str(error)[:52])
+"""
+    assert run_python(program) == "(0, 0)\nestimate has an undirected component of 200000 nodes"
 
 
 def test_a_forked_child_makes_its_own_pool(run_python):

@@ -250,3 +250,30 @@ def test_self_loops_are_counted_apart_and_printed_only_if_there_are_any():
     for shown in gs.compare_graphs(lagged, crossed), gs.compare_graphs_many(lagged, [crossed]):
         assert "self_loops" in str(shown)
     assert "self_loops" not in str(gs.compare_graphs(crossed, crossed))
+
+
+@pytest.mark.parametrize("size", [1, 6, 300, 30_000])
+def test_sparse_matrices_read_in_place_agree_with_the_cells_that_differ(rng, size):
+    def draw():
+        ends = rng.integers(size, size=(2, 2 * size)).astype(np.int32)
+        ends = np.c_[ends, ends[::-1, : size // 2]]
+        return (sp.csr_array((np.ones(ends.shape[1]), ends), (size, size)) != 0).astype(float)
+
+    truth, other = draw(), draw()
+    for estimate in other, ((truth + other.multiply(other.T)) != 0).astype(float), 0.7 * truth:
+        differs = (truth != 0) != (estimate != 0)
+        expected = sp.triu(differs + differs.T, 1).nnz
+        shuffled = estimate.tocoo()
+        order = rng.permutation(shuffled.nnz)
+        shuffled = sp.coo_array(
+            (shuffled.data[order], (shuffled.row[order], shuffled.col[order])), (size, size)
+        )
+        for pair in (
+            (truth, estimate),
+            (truth.tocsc(), estimate.tocsc()),
+            (truth, shuffled),
+            (truth.tocsc(), estimate),
+        ):
+            assert gs.shd(*pair) == expected
+    truth.data[:1] = 0
+    assert gs.shd(truth, other) == gs.shd(gs.Graph(truth), other)

@@ -175,8 +175,9 @@ def refine_class(
 def shd(
     truth: _Graph, estimate: _Graph, level: Level, reversal_cost: int, labels: _Labels, /
 ) -> int: ...
-def sparse_shd(truth: Sequence[Any], estimate: Sequence[Any], /) -> int | None:
-    """Each is `indptr`, `indices` and `data`. None if they need the checks of `Sparse`."""
+def sparse_shd(truth: Sequence[Any], estimate: Sequence[Any], size: int, /) -> int | None:
+    """Each is whether it is COO, its rows or `indptr`, its `indices` and its `data`. The answer
+    is None if they need the checks of `Sparse`."""
 
 def compare_graphs(
     truth: _Graph, estimate: _Graph, level: Level, labels: _Labels, /
@@ -257,11 +258,10 @@ def compare_precision_many(jobs: Sequence[Any], /, *, measures: Sequence[str] | 
 
 def compare_ranking(
     layers: Sequence[tuple[Any, ...]],
-    /,
-    *,
     signed: bool | None,
     higher_is_edge: bool,
     labels: _Labels,
+    /,
 ) -> _Record:
     """Ranks the candidates of each `Layer` together. With `labels`, the scores may be of the first
     nodes alone. Under "curve" are the fields of `Curve`."""

@@ -3,7 +3,7 @@
 //! The views are made here rather than by rust-numpy, whose own would misread unaligned data and
 //! odd bool bytes. As in NumPy, an array that another thread writes to gives a meaningless answer.
 
-use super::call::{Labels, run};
+use super::call::{Labels, run, to_python};
 use super::options::Choice;
 use super::results::array_of;
 use crate::error::check_limit;
@@ -107,6 +107,8 @@ impl<'py> Array<'py> {
             return Ok(Self { array: array.clone(), kind, item_size });
         }
         let item_size = if is_known { item_size } else { item_size.clamp(4, 8) };
+        let room = memory::check_room(array.len().saturating_mul(item_size));
+        room.map_err(|error| to_python(array.py(), error, None))?;
         let converted = array.call_method1("astype", (format!("={}{item_size}", kind as char),))?;
         Ok(Self { array: converted.cast_into()?, kind, item_size })
     }

@@ -103,7 +103,7 @@ impl Lagged {
 
 fn checked_shape(shape: &[usize], first_lag: u32) -> PyResult<[usize; 3]> {
     match *shape {
-        [size, same, lags] if size == same && lags <= (u32::MAX - first_lag) as usize => {
+        [size, same, lags] if size == same && lags < 1 << 24 && first_lag < 1 << 31 => {
             Ok([size, size, lags])
         }
         _ => Err(misfit()),

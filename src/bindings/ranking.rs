@@ -26,7 +26,7 @@ pub struct Given<'py>(
     bool,
 );
 
-#[pyfunction(signature = (layers, /, *, signed, higher_is_edge, labels))]
+#[pyfunction(signature = (layers, signed, higher_is_edge, labels, /))]
 pub fn compare_ranking<'py>(
     py: Python<'py>,
     layers: Vec<Given<'py>>,

@@ -7,7 +7,9 @@ use super::options::Choice;
 use super::results::{array_of, named, record};
 use crate::error::{Result, check_sizes};
 use crate::graph::{Graph, Level};
+use crate::matrix::MAX_NODES;
 use crate::measure::{Measure, Rows};
+use crate::runtime::parallel;
 use crate::structure::{self, Compressed, PairTable, Rate, Scorer};
 use numpy::{PyArray1, PyReadonlyArray1, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
@@ -41,24 +43,58 @@ fn at_level<P: Send, R: Send>(
     )
 }
 
-#[pyfunction(signature = (truth, estimate, /))]
+/// Whether it is a COO matrix; its rows, or else `indptr`; its `indices`; and its `data`.
+type SciPy<'py> = (bool, Bound<'py, PyAny>, Bound<'py, PyAny>, Bound<'py, PyAny>);
+
+#[pyfunction(signature = (truth, estimate, size, /))]
 pub fn sparse_shd<'py>(
-    truth: [Bound<'py, PyAny>; 3],
-    estimate: [Bound<'py, PyAny>; 3],
+    truth: SciPy<'py>,
+    estimate: SciPy<'py>,
+    size: usize,
 ) -> PyResult<Option<u64>> {
-    let hold = |[starts, indices, values]: &[Bound<'py, PyAny>; 3]| {
+    let hold = |(is_listed, starts, indices, values): &SciPy<'py>| {
         let values = values.cast::<PyUntypedArray>().ok().filter(|values| values.ndim() == 1)?;
         let index = |array: &Bound<'py, PyAny>| array.extract::<PyReadonlyArray1<i32>>().ok();
-        Some((index(starts)?, index(indices)?, Array::of_any_shape(values, &values.dtype()).ok()?))
+        Some((
+            *is_listed,
+            index(starts)?,
+            index(indices)?,
+            Array::of_any_shape(values, &values.dtype()).ok()?,
+        ))
     };
     let (Some(first), Some(second)) = (hold(&truth), hold(&estimate)) else { return Ok(None) };
-    let views = [&first, &second].map(|(starts, indices, values)| {
+    let views = [&first, &second].map(|(is_listed, starts, indices, values)| {
         let (starts, indices) = (starts.as_slice().ok()?, indices.as_slice().ok()?);
-        Some(Compressed { starts, indices, values: values.flat()?.1 })
+        let fits = size <= MAX_NODES && (*is_listed || starts.len() == size + 1);
+        fits.then_some((*is_listed, Compressed { starts, indices, values: values.flat()?.1 }))
     });
     let [Some(first), Some(second)] = views else { return Ok(None) };
-    let cost = first.starts.len() + 3 * (first.indices.len() + second.indices.len());
-    run(truth[0].py(), cost, None, || structure::sparse_shd(&[first, second]))
+    let cost = size + 3 * (first.1.indices.len() + second.1.indices.len());
+    run(truth.1.py(), cost, None, || {
+        let lists = parallel::both(
+            first.0 && second.0 && cost > 200_000,
+            [&first, &second],
+            |(is_listed, own)| {
+                if *is_listed {
+                    structure::compress(size, own.starts, own.indices)
+                } else {
+                    Ok(None)
+                }
+            },
+        )?;
+        let matrices = [(first, &lists[0]), (second, &lists[1])].map(
+            |((is_listed, own), lists)| match lists {
+                Some(lists) => Some(Compressed {
+                    starts: bytemuck::cast_slice(lists.starts()),
+                    indices: lists.items(),
+                    ..own
+                }),
+                None => (!is_listed).then_some(own),
+            },
+        );
+        let [Some(first), Some(second)] = matrices else { return Ok(None) };
+        structure::sparse_shd(&[first, second])
+    })
 }
 
 #[pyfunction(signature = (truth, estimate, level, reversal_cost, labels, /))]

@@ -2,6 +2,8 @@
 
 use super::call::run;
 use super::options::{Choice, choose};
+use super::results::list_of;
+use crate::error::Error;
 use crate::runtime::memory::{self, Grow};
 use crate::text::{self, Column, Columns, Line, Separator};
 use numpy::PyArray1;
@@ -19,26 +21,29 @@ pub fn parse_number(field: &str) -> Option<f64> {
 }
 
 #[derive(IntoPyObject)]
-pub struct Row {
+pub struct Row<'py> {
     line: usize,
-    fields: Vec<String>,
+    fields: Bound<'py, PyList>,
     is_comment: bool,
 }
 
 #[pyfunction(signature = (text, /, *, separator, count))]
-pub fn first_rows(py: Python, text: &str, separator: &str, count: usize) -> PyResult<Vec<Row>> {
+pub fn first_rows<'py>(
+    py: Python<'py>,
+    text: &str,
+    separator: &str,
+    count: usize,
+) -> PyResult<Vec<Row<'py>>> {
     let separator = self::separator(separator)?;
     let split = |line: Line| {
         let (is_comment, mut fields) = (line.is_comment(), Vec::new());
         let line = Line { text: &line.text[usize::from(is_comment)..], ..line };
-        let keep = |field: std::borrow::Cow<str>| {
-            fields.push(field.into_owned());
-            Ok(())
-        };
-        if line.for_each_field(separator, keep).is_err() {
-            fields = vec![line.text.into()];
+        let keep = |field: std::borrow::Cow<str>| fields.try_push(memory::owned(&field)?);
+        match line.for_each_field(separator, keep) {
+            Err(Error::Text { .. }) => fields = vec![memory::owned(line.text)?],
+            outcome => outcome?,
         }
-        Ok(Row { line: line.number, fields, is_comment })
+        Ok((line.number, fields, is_comment))
     };
     // Comments do not count, as some files open with pages of them.
     let mut seen = 0;
@@ -47,7 +52,11 @@ pub fn first_rows(py: Python, text: &str, separator: &str, count: usize) -> PyRe
         seen += usize::from(!line.is_comment());
         seen <= count
     });
-    run(py, 0, None, || wanted.map(split).collect())
+    let rows = wanted.map(|line| {
+        let (line, fields, is_comment) = run(py, 0, None, || split(line))?;
+        Ok(Row { line, fields: list_of(py, fields)?, is_comment })
+    });
+    rows.collect()
 }
 
 #[derive(IntoPyObject)]
@@ -72,18 +81,17 @@ pub fn read_columns<'py>(
 ) -> PyResult<Body<'py>> {
     let separator = self::separator(separator)?;
     let layout: Vec<_> = layout.iter().map(|column| column.0).collect();
-    let skipped: Vec<_> =
-        text.split_inclusive('\n').take(first_line.saturating_sub(1)).map(str::len).collect();
-    let body = &text[skipped.iter().sum()..];
+    let skipped = text.split_inclusive('\n').take(first_line.saturating_sub(1));
+    let body = &text[skipped.clone().map(str::len).sum()..];
     let columns = run(py, 2 * body.len(), None, || {
-        Columns::read(body, skipped.len() + 1, separator, &layout)
+        Columns::read(body, skipped.count() + 1, separator, &layout)
     })?;
     Ok(Body {
         numbers: PyArray1::from_vec(py, columns.numbers),
         indices: PyArray1::from_vec(py, columns.names.indices),
-        names: PyList::new(py, columns.names.distinct)?,
+        names: list_of(py, columns.names.distinct)?,
         codes: PyArray1::from_vec(py, columns.words.indices),
-        words: PyList::new(py, columns.words.distinct)?,
+        words: list_of(py, columns.words.distinct)?,
         lines: PyArray1::from_vec(py, columns.lines),
         has_gaps: columns.has_gaps,
         grouped_line: columns.grouped_line,

@@ -121,6 +121,25 @@ impl Graph {
         }
     }
 
+    /// Visits the cells that its 0/1 matrix has set, as a row and a column, in no stated order.
+    #[inline(always)]
+    pub fn for_each_cell(&self, mut visit: impl FnMut(usize, usize)) {
+        if let Storage::Planes(planes) = &self.storage
+            && planes.plain_edges().is_some_and(|edges| edges[2] == Edge::FORWARD)
+        {
+            return planes.any.for_each(visit);
+        }
+        self.loops.iter().for_each(|&node| visit(node as usize, node as usize));
+        self.for_each_edge(|low, high, edge| {
+            let [forth, back] = edge.cells();
+            let (row, column) = if forth { (low, high) } else { (high, low) };
+            visit(row, column);
+            if forth && back {
+                visit(high, low);
+            }
+        });
+    }
+
     pub fn has_edge(&self, is_wanted: impl Fn(Edge) -> bool) -> bool {
         match &self.storage {
             Storage::Planes(planes) => {

@@ -10,15 +10,7 @@ impl Graph {
     /// Adds `weight` to the cells that its 0/1 matrix has set, in a matrix stored row after row.
     pub fn add_to_cells(&self, weight: f64, sums: &mut [f64]) {
         let size = self.size();
-        self.loops().iter().for_each(|&node| sums[node as usize * (size + 1)] += weight);
-        self.for_each_edge(
-            #[inline(always)]
-            |low, high, edge| {
-                let [forth, back] = edge.cells().map(|is_set| if is_set { weight } else { 0.0 });
-                sums[low * size + high] += forth;
-                sums[high * size + low] += back;
-            },
-        );
+        self.for_each_cell(|row, column| sums[row * size + column] += weight);
     }
 
     /// Row after row. A self-loop is a 1.

@@ -163,11 +163,15 @@ fn copy_block<T: Number>(
     stride: usize,
 ) {
     let size = view.nrows();
-    let rows = (top..top + height).zip(target.chunks_mut(stride));
     if let Some(cells) = view.as_slice() {
         simd::dispatch(
             #[inline(always)]
             |_| {
+                if width == size && stride == size {
+                    let pairs = target.iter_mut().zip(&cells[top * size..][..height * size]);
+                    return pairs.for_each(|(target, cell)| *target = cell.value());
+                }
+                let rows = (top..top + height).zip(target.chunks_mut(stride));
                 for (row, target) in rows {
                     target[..width]
                         .iter_mut()
@@ -178,7 +182,7 @@ fn copy_block<T: Number>(
         );
     } else {
         let block = view.slice(s![top..top + height, left..left + width]);
-        for ((_, target), source) in rows.zip(block.rows()) {
+        for (target, source) in target.chunks_mut(stride).zip(block.rows()) {
             target[..width]
                 .iter_mut()
                 .enumerate()

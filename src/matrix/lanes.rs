@@ -2,6 +2,7 @@
 
 use crate::runtime::simd::set_bits;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
+use wide::u16x16;
 
 pub const LANES: usize = 256;
 
@@ -41,7 +42,9 @@ impl Lanes {
         }
         let mut tile = [Self::default(); 64];
         for (line, lanes) in tile.iter_mut().enumerate() {
-            (0..LANES / 64).for_each(|at| lanes.0[at] = word_of(64 * at + line));
+            for at in 0..LANES / 64 {
+                lanes.0[at] = word_of(64 * at + line);
+            }
         }
         swap_quarters::<32>(&mut tile);
         swap_quarters::<16>(&mut tile);
@@ -55,12 +58,11 @@ impl Lanes {
     /// Adds `amount` to the counts of the lanes that are set.
     #[inline(always)]
     pub fn add_to(self, counts: &mut [u16; LANES], amount: u16) {
-        const BITS: [u16; 16] =
-            [1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768];
+        let bits = u16x16::new(std::array::from_fn(|lane| 1 << lane));
         for (at, counts) in counts.as_chunks_mut::<16>().0.iter_mut().enumerate() {
-            let part = (self.0[at / 4] >> (16 * (at % 4))) as u16;
-            (0..16)
-                .for_each(|lane| counts[lane] += if part & BITS[lane] != 0 { amount } else { 0 });
+            let part = u16x16::splat((self.0[at / 4] >> (16 * (at % 4))) as u16);
+            let added = (part & bits).simd_eq(bits) & u16x16::splat(amount);
+            *counts = (u16x16::new(*counts) + added).to_array();
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod bits;
 mod dense;
+mod divisor;
 pub mod lanes;
 mod lists;
 mod noise;
@@ -10,6 +11,7 @@ mod sparse;
 
 pub use bits::Bits;
 pub use dense::{Dense, Number};
+pub use divisor::Divisor;
 pub use lists::Lists;
 pub use noise::{Noise, is_hollow};
 pub use pack::{Flat, Packed};
@@ -43,6 +45,14 @@ impl Matrix<'_> {
         match self {
             Self::Dense(dense) => dense.get(row, column),
             Self::Sparse(sparse) => sparse.get(row, column),
+        }
+    }
+
+    /// How many cells it stores.
+    pub fn stored(&self) -> usize {
+        match self {
+            Self::Dense(dense) => dense.cells(),
+            Self::Sparse(sparse) => sparse.count(),
         }
     }
 

@@ -2,6 +2,11 @@
 
 use super::keys::Keys;
 use super::slots::{Cuts, Slot};
+use crate::error::Result;
+use crate::runtime::{
+    memory,
+    simd::{self, Unit},
+};
 
 /// From nothing chosen to everything: the candidates that rank strictly above `thresholds[k]` are
 /// `tp[k]` edges and `fp[k]` others.
@@ -28,22 +33,44 @@ impl Curve {
         keys: Keys,
         directed: bool,
         early: [u64; 2],
-    ) -> Self {
-        let edges = cuts.total() as f64;
-        let (mut thresholds, mut tp, mut fp) = (Vec::new(), vec![0], vec![0]);
-        let (mut hits, mut chosen, mut best) = (0, 0, Best { f1: f64::NAN, corner: 0 });
-        for (index, slot) in slots.iter().enumerate().rev().filter(|(_, slot)| slot.count > 0) {
+    ) -> Result<Self> {
+        let room = slots.len() + 1;
+        let (mut tops, mut tp, mut fp) =
+            (memory::zeros::<u64>(room)?, memory::zeros(room)?, memory::zeros(room)?);
+        let (mut hits, mut chosen, mut corners) = (0, 0, 0);
+        // An empty slot's corner is written over.
+        for (index, slot) in slots.iter().enumerate().rev() {
             (hits, chosen) = (hits + cuts.edges_in(index), chosen + slot.count);
-            let f1 = 2.0 * hits as f64 / (chosen as f64 + edges);
-            if best.f1.is_nan() || f1 > best.f1 {
-                best = Best { f1, corner: if hits > 0 { tp.len() } else { 0 } };
-            }
-            thresholds.push(keys.score(slot.top));
-            tp.push(hits as i64);
-            fp.push((chosen - hits) as i64);
+            (tops[corners], tp[corners + 1], fp[corners + 1]) =
+                (slot.top, hits as i64, (chosen - hits) as i64);
+            corners += usize::from(slot.count > 0);
         }
-        thresholds.push(keys.beyond());
-        Self { thresholds, tp, fp, directed, best, early }
+        simd::dispatch(
+            #[inline(always)]
+            |_| tops[..corners].iter_mut().for_each(|top| *top = keys.score(*top).to_bits()),
+        );
+        let mut thresholds: Vec<f64> = bytemuck::cast_vec(tops);
+        thresholds[corners] = keys.beyond();
+        thresholds.truncate(corners + 1);
+        tp.truncate(corners + 1);
+        fp.truncate(corners + 1);
+        let mut curve =
+            Self { thresholds, tp, fp, directed, best: Best { f1: f64::NAN, corner: 0 }, early };
+        let (edges, mut done) = (curve.edges(), 0);
+        let mut best = Best { f1: f64::NAN, corner: 0 };
+        curve.for_each_block(
+            |_, [tp, fp]| 2.0 * tp / (tp + fp + edges),
+            |_, scores| {
+                let f1 = simd::largest_magnitude(scores);
+                if best.f1.is_nan() || f1 > best.f1 {
+                    let corner = done + 1 + scores.iter().take_while(|&&own| own < f1).count();
+                    best = Best { f1, corner: if f1 > 0.0 { corner } else { 0 } };
+                }
+                done += scores.len();
+            },
+        );
+        curve.best = best;
+        Ok(curve)
     }
 
     pub(super) fn edges(&self) -> f64 {
@@ -55,9 +82,40 @@ impl Curve {
     }
 
     /// Over the steps, each from one corner's `[tp, fp]` to the next's.
-    #[inline]
+    #[inline(always)]
     pub(super) fn sum(&self, term: impl Fn([f64; 2], [f64; 2]) -> f64) -> f64 {
-        let corners = self.tp.iter().zip(&self.fp).map(|(&tp, &fp)| [tp as f64, fp as f64]);
-        corners.clone().zip(corners.skip(1)).fold(0.0, |sum, (from, to)| sum + term(from, to))
+        let mut sum = 0.0;
+        self.for_each_block(
+            term,
+            #[inline(always)]
+            |unit, terms| sum += unit.sum(terms),
+        );
+        sum
+    }
+
+    /// Visits the `term` of each step, some at a time.
+    #[inline(always)]
+    fn for_each_block(
+        &self,
+        term: impl Fn([f64; 2], [f64; 2]) -> f64,
+        mut visit: impl FnMut(Unit, &[f64]),
+    ) {
+        simd::dispatch(
+            #[inline(always)]
+            |unit| {
+                let (mut terms, steps) = ([0.0; 128], self.tp.len() - 1);
+                for first in (0..steps).step_by(128) {
+                    let length = (steps - first).min(128);
+                    let (tp, fp) = (&self.tp[first..][..=length], &self.fp[first..][..=length]);
+                    for at in 0..length {
+                        terms[at] = term(
+                            [tp[at] as f64, fp[at] as f64],
+                            [tp[at + 1] as f64, fp[at + 1] as f64],
+                        );
+                    }
+                    visit(unit, &terms[..length]);
+                }
+            },
+        );
     }
 }

@@ -43,13 +43,16 @@ impl Keys {
         );
     }
 
+    #[inline(always)]
     pub fn score(self, key: u64) -> f64 {
         let (plain, zero) = (key ^ self.flip, !MAGNITUDE);
-        match (key, self.signed) {
-            (WEAKEST, _) if self.signed || !self.higher_is_edge => self.beyond(),
-            (_, false) => f64::from_bits(plain),
-            _ if plain < zero => -f64::from_bits(zero - plain),
-            _ => f64::from_bits(plain - zero),
+        let by_value =
+            if plain < zero { zero.wrapping_sub(plain) | zero } else { plain.wrapping_sub(zero) };
+        let is_left_out = (key == WEAKEST) & (self.signed | !self.higher_is_edge);
+        if is_left_out {
+            self.beyond()
+        } else {
+            f64::from_bits(if self.signed { by_value } else { plain })
         }
     }
 

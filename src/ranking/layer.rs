@@ -5,9 +5,10 @@ use super::keys::{Keys, WEAKEST};
 use crate::error::{Cell, Result};
 use crate::graph::{Edge, Graph};
 use crate::matrix::{Dense, Matrix};
-use crate::runtime::{memory, parallel, simd::set_bits};
+use crate::runtime::{memory::Room, parallel, simd::set_bits};
 
 const TILE: usize = 64;
+const PARALLEL_CELLS: usize = 60_000;
 
 pub struct Layer<'a> {
     truth: &'a Graph,
@@ -69,24 +70,20 @@ impl<'a> Layer<'a> {
 
     /// Adds the keys of the true edges that are candidates.
     pub(super) fn add_positives(&self, keys: Keys, positives: &mut Vec<u64>) -> Result<()> {
-        let most = self.truth.edge_bound() * 2 + self.truth.loops().len();
-        positives.reserve(most);
         let key = |row, column| self.score(row, column).map_or(WEAKEST, |score| keys.of(score));
+        positives.make_room(self.truth.edge_bound() * 2 + self.truth.loops().len())?;
         let mut add = |row, column| {
             if self.candidates.contain(row, column, self.directed) {
                 let mirror = if self.directed { WEAKEST } else { key(column, row) };
                 positives.push(key(row, column).max(mirror));
             }
         };
-        self.truth.loops().iter().for_each(|&node| add(node as usize, node as usize));
-        self.truth.for_each_edge(|low, high, edge| {
-            let [forth, back] = edge.cells();
-            let (row, column) = if forth { (low, high) } else { (high, low) };
-            add(row, column);
-            if forth && back && self.directed {
-                add(high, low);
-            }
-        });
+        if self.directed {
+            self.truth.for_each_cell(add);
+        } else {
+            self.truth.loops().iter().for_each(|&node| add(node as usize, node as usize));
+            self.truth.for_each_edge(|low, high, _| add(low, high));
+        }
         Ok(())
     }
 
@@ -103,38 +100,53 @@ impl<'a> Layer<'a> {
     /// The second slice is empty, or has the other cell of each unordered pair.
     pub(super) fn scan<W: Send>(
         &self,
-        workspace: impl Fn() -> W + Sync,
-        visit: impl Fn(&mut W, &[f64], &[f64]) + Sync,
+        workspace: impl Fn() -> Result<W> + Sync,
+        visit: impl Fn(&mut W, &[f64], &[f64]) -> Result<()> + Sync,
     ) -> Result<Vec<W>> {
+        if let Matrix::Dense(dense) = self.scores
+            && let Candidates::Block { rows, columns: None, diagonal } = self.candidates
+            && self.directed
+            && self.filled.is_none()
+            && (rows.is_none() || !dense.is_column_major())
+        {
+            let dense = if dense.is_column_major() { dense.transposed() } else { dense };
+            return scan_rows(dense, rows, diagonal, workspace, visit);
+        }
         let start = || {
             let (cells, mirrors, singles) = Default::default();
-            Batch { space: workspace(), cells, mirrors, singles }
+            Ok(Batch { space: workspace()?, cells, mirrors, singles })
         };
         let flush = |batch: &mut Batch<W>| {
             for (cells, mirrors) in [(&batch.cells, &batch.mirrors[..]), (&batch.singles, &[])] {
                 if !cells.is_empty() {
-                    visit(&mut batch.space, cells, mirrors);
+                    visit(&mut batch.space, cells, mirrors)?;
                 }
             }
             batch.cells.clear();
             batch.mirrors.clear();
             batch.singles.clear();
+            Ok(())
         };
         if let Matrix::Dense(dense) = self.scores
             && self.candidates.are_tiled()
         {
             let (size, blocks) = (dense.size(), dense.size().div_ceil(TILE));
-            let buffer = || Ok((start(), vec![0.0; 2 * size.min(TILE).pow(2)]));
-            let parts = parallel::for_each_with(size > 300, 0..blocks, buffer, |space, down| {
-                for across in 0..blocks {
-                    self.gather_tile(dense, [down, across], &mut space.1, &mut space.0);
-                    flush(&mut space.0);
-                }
-                Ok(())
-            })?;
+            let buffer = || Ok((start()?, vec![0.0; 2 * size.min(TILE).pow(2)]));
+            let parts = parallel::for_each_with(
+                size * size > PARALLEL_CELLS,
+                0..blocks,
+                buffer,
+                |space, down| {
+                    for across in 0..blocks {
+                        self.gather_tile(dense, [down, across], &mut space.1, &mut space.0);
+                        flush(&mut space.0)?;
+                    }
+                    Ok(())
+                },
+            )?;
             return Ok(parts.into_iter().map(|(batch, _)| batch.space).collect());
         }
-        let mut batch = start();
+        let (mut batch, mut outcome) = (start()?, Ok(()));
         self.for_each_listed(&mut |cell, mirror| {
             match mirror {
                 Some(mirror) => {
@@ -144,10 +156,10 @@ impl<'a> Layer<'a> {
                 None => batch.singles.push(cell),
             }
             if batch.cells.len() + batch.singles.len() == TILE * TILE {
-                flush(&mut batch);
+                flush(&mut batch).unwrap_or_else(|error| outcome = Err(error));
             }
         });
-        flush(&mut batch);
+        outcome.and(flush(&mut batch))?;
         Ok(vec![batch.space])
     }
 
@@ -213,6 +225,48 @@ impl<'a> Layer<'a> {
             (_, Candidates::Block { .. }) => unreachable!("a block has tiles"),
         }
     }
+}
+
+/// `Layer::scan` of the ordered pairs from some `rows`, or from all, to every column.
+fn scan_rows<W: Send>(
+    dense: Dense,
+    rows: Option<&[bool]>,
+    diagonal: bool,
+    workspace: impl Fn() -> Result<W> + Sync,
+    visit: impl Fn(&mut W, &[f64], &[f64]) -> Result<()> + Sync,
+) -> Result<Vec<W>> {
+    // The cells and their keys stay in the first-level cache.
+    const CELLS: usize = 1024;
+    let (size, width) = (dense.size(), dense.size().clamp(1, CELLS));
+    let height = if rows.is_some() { 1 } else { CELLS / width };
+    let step = height * (8 * CELLS / (height * size).max(1)).max(1);
+    let start = || Ok((workspace()?, [0.0; CELLS]));
+    let is_large = size * size > PARALLEL_CELLS;
+    let parts = parallel::for_each_with(
+        is_large,
+        (0..size).step_by(step),
+        start,
+        |(space, cells), first| {
+            let tops = (first..size.min(first + step)).step_by(height);
+            for top in tops.filter(|&top| rows.is_none_or(|rows| rows[top])) {
+                for left in (0..size).step_by(width) {
+                    let (height, width) = (height.min(size - top), width.min(size - left));
+                    dense.copy_block((top, left), (height, width), cells, width);
+                    let mut length = height * width;
+                    for node in (top.max(left)..(top + height).min(left + width))
+                        .rev()
+                        .filter(|_| !diagonal)
+                    {
+                        length -= 1;
+                        cells[(node - top) * width + node - left] = cells[length];
+                    }
+                    visit(space, &cells[..length], &[])?;
+                }
+            }
+            Ok(())
+        },
+    )?;
+    Ok(parts.into_iter().map(|(space, _)| space).collect())
 }
 
 /// Adds the cells of `line` that `word` marks: a run at a time, if they are in one or two.

@@ -4,7 +4,7 @@ use super::keys::{Keys, MAGNITUDE};
 use super::layer::Layer;
 use crate::error::{Fault, Result};
 use crate::matrix::Matrix;
-use crate::runtime::simd;
+use crate::runtime::{memory::Grow, simd};
 
 /// Fewer listed scores than this say nothing by being negative.
 const FEW: u64 = 8;
@@ -129,10 +129,10 @@ fn are_negatives_larger(layers: &[Layer]) -> Result<bool> {
     let mut sizes = [Vec::new(), Vec::new()];
     for layer in layers {
         let keep = |all: &mut Vec<f64>, cells: &[f64], mirrors: &[f64]| {
-            all.extend(cells.iter().chain(mirrors));
+            all.try_extend(cells.iter().chain(mirrors).copied())
         };
-        for score in layer.scan(Vec::new, keep)?.into_iter().flatten() {
-            sizes[usize::from(score < 0.0)].push(score.abs());
+        for score in layer.scan(|| Ok(Vec::new()), keep)?.into_iter().flatten() {
+            sizes[usize::from(score < 0.0)].try_push(score.abs())?;
         }
     }
     let [positive, negative] = sizes.map(|mut sizes| {

@@ -44,6 +44,12 @@ pub fn copy<T: Clone>(items: &[T]) -> Result<Vec<T>> {
     Ok(vector)
 }
 
+pub fn owned(text: &str) -> Result<String> {
+    let mut copy = String::new();
+    granted::<u8, _>(text.len(), || copy.try_reserve_exact(text.len()).ok())?;
+    Ok(copy + text)
+}
+
 #[inline]
 pub fn collect<T>(items: impl IntoIterator<Item = T>) -> Result<Vec<T>> {
     let items = items.into_iter();

@@ -81,6 +81,18 @@ impl Unit {
         word
     }
 
+    /// How many of the `values` are below `bound`.
+    #[inline(always)]
+    pub fn count_below(self, values: &[u64; 8], bound: u64) -> usize {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(simd) = self.avx512 {
+            let (values, bounds) =
+                (pulp::cast(*values), simd.avx512f._mm512_set1_epi64(bound as i64));
+            return simd.avx512f._mm512_cmplt_epu64_mask(values, bounds).count_ones() as usize;
+        }
+        values.iter().map(|&value| usize::from(value < bound)).sum()
+    }
+
     /// `target += factor * source`.
     #[inline(always)]
     pub fn add_scaled(self, target: &mut [f64], factor: f64, source: &[f64]) {

@@ -17,6 +17,6 @@ pub use confusion::{Confusion, Rate};
 pub use marks::{DIFF_COLUMNS, Verdict, edge_diff, shd};
 pub use measures::{MEASURES, Scorer};
 pub use order::backward_arcs;
-pub use sparse::{Compressed, sparse_shd};
+pub use sparse::{Compressed, compress, sparse_shd};
 pub use table::PairTable;
 pub use v_structures::v_structures;

@@ -3,7 +3,7 @@
 
 use crate::error::Result;
 use crate::graph::plain_edges;
-use crate::matrix::Dense;
+use crate::matrix::{Dense, Lists};
 use crate::runtime::memory::{Grow, Room};
 use crate::runtime::{parallel, simd};
 
@@ -15,6 +15,22 @@ pub struct Compressed<'a> {
     pub starts: &'a [i32],
     pub indices: &'a [i32],
     pub values: Dense<'a>,
+}
+
+/// The columns of each row of a COO matrix, ascending. `None` if a row is out of range.
+pub fn compress(size: usize, rows: &[i32], columns: &[i32]) -> Result<Option<Lists<i32>>> {
+    if rows.len() != columns.len()
+        || rows.iter().fold(0, |most, &row| most.max(row as u32)) as usize >= size
+    {
+        return Ok(None);
+    }
+    let mut lists =
+        Lists::group(size, rows.iter().zip(columns).map(|(&row, &column)| (row as u32, column)))?;
+    for row in 0..size {
+        let range = lists.range(row);
+        lists.items_mut()[range].sort_unstable();
+    }
+    Ok(Some(lists))
 }
 
 impl Compressed<'_> {

@@ -3,7 +3,11 @@
 use super::names::{Names, Numbering};
 use super::{Line, Separator, joined_lines, lines};
 use crate::error::{Error, Result};
-use crate::runtime::{interrupt::checkpoint, memory, parallel};
+use crate::runtime::{
+    interrupt::checkpoint,
+    memory::{self, Grow, Room},
+    parallel,
+};
 
 const TASK_BYTES: usize = 1 << 19;
 
@@ -56,7 +60,7 @@ pub fn parse_number(field: &str) -> Option<f64> {
 fn parse_plain_number(field: &str) -> Option<f64> {
     match field.as_bytes() {
         [digit @ b'0'..=b'9'] | [digit @ b'0'..=b'9', b'.', b'0'] => Some(f64::from(digit - b'0')),
-        _ => field.parse().ok(),
+        _ => fast_float2::parse(field).ok(),
     }
 }
 
@@ -95,14 +99,17 @@ impl<'a> Columns<'a> {
                 .split_at(memchr::memchr(b'\n', tail).map_or(rest.len(), |at| TASK_BYTES + at + 1));
             let start = line;
             line += memchr::memchr_iter(b'\n', chunk.as_bytes()).count();
-            (!chunk.is_empty()).then_some((chunk, start))
+            (!chunk.is_empty()).then_some((chunk, start, line - start))
         });
         let needed = layout
             .iter()
             .rposition(|column| !matches!(column, Column::Ignored | Column::Word))
             .map_or(0, |last| last + 1);
-        let parts = parallel::map(text.len() > TASK_BYTES, chunks, |(chunk, line)| {
+        let numeric =
+            layout.iter().filter(|column| matches!(column, Column::Number | Column::Cell)).count();
+        let parts = parallel::map(text.len() > TASK_BYTES, chunks, |(chunk, line, line_count)| {
             let mut part = Part::default();
+            part.numbers.make_room((line_count + 1).saturating_mul(numeric).min(chunk.len()))?;
             lines(chunk, line)
                 .try_for_each(|line| part.add_row(line, separator, layout, needed))?;
             Ok(part)
@@ -131,7 +138,13 @@ impl<'a> Columns<'a> {
             )));
         }
         let mut numbers = memory::zeros(parts.iter().map(|part| part.numbers.len()).sum())?;
-        numbers.clear();
+        let mut rest = &mut numbers[..];
+        let pieces =
+            parts.iter().map(|part| (rest.split_off_mut(..part.numbers.len()), &part.numbers));
+        parallel::for_each(text.len() > 4 * TASK_BYTES, pieces, |(piece, own)| {
+            piece.into_iter().for_each(|piece| piece.copy_from_slice(own));
+            Ok(())
+        })?;
         let mut all = Self {
             numbers,
             names: Numbering::default(),
@@ -146,10 +159,9 @@ impl<'a> Columns<'a> {
         };
         for part in parts {
             checkpoint()?;
-            all.numbers.extend(part.numbers);
-            all.lines.extend(part.lines);
-            all.names.extend(part.names);
-            all.words.extend(part.words);
+            all.lines.try_extend(part.lines)?;
+            all.names.extend(part.names)?;
+            all.words.extend(part.words)?;
         }
         Ok(all)
     }
@@ -168,23 +180,28 @@ impl<'a> Part<'a> {
         if line.is_comment() || line.is_blank(separator) {
             return Ok(());
         }
-        let (mut count, mut filled) = (0, 0);
-        line.for_each_field(
-            separator,
-            #[inline(always)]
-            |field| {
+        let (mut count, mut filled, mut rest) = (0, 0, Some(line.text));
+        while let Some(mut text) = rest {
+            if let Some(Column::Number | Column::Cell) = layout.get(count) {
+                let taken;
+                (taken, text) = self.add_plain_numbers(line, text, separator, &layout[count..])?;
+                (count, filled) = (count + taken, if taken > 0 { count + taken } else { filled });
+            }
+            let field;
+            (field, rest) = line.split_field(text, separator)?;
+            if let Some(field) = field {
                 let column = layout.get(count).copied().unwrap_or(Column::Ignored);
                 count += 1;
                 filled = if field.is_empty() { filled } else { count };
                 match column {
-                    Column::Name if !field.is_empty() => self.names.push(field),
-                    Column::Word => self.words.push(field),
+                    Column::Name if !field.is_empty() => self.names.push(field)?,
+                    Column::Word => self.words.push(field)?,
                     Column::Number | Column::Cell => {
                         let number = match parse_plain_number(&field) {
                             Some(number) if number.is_finite() => number,
                             _ => self.odd_number(line, count, &field, column)?,
                         };
-                        self.numbers.push(number);
+                        self.numbers.try_push(number)?;
                         if field.len() > 1 && self.point.is_none() && field.contains('.') {
                             self.point = Some(line);
                         }
@@ -200,17 +217,54 @@ impl<'a> Part<'a> {
                     }
                     Column::Empty | Column::Ignored => {}
                 }
-                Ok(())
-            },
-        )?;
+            }
+        }
         if count < needed || filled > layout.len() {
             return Err(line.error(format!("expected {} fields, found {filled}", layout.len())));
         }
         for _ in layout.iter().skip(count).filter(|&&column| column == Column::Word) {
-            self.words.push("".into());
+            self.words.push("".into())?;
         }
-        self.lines.push(line.number as u32);
-        Ok(())
+        self.lines.try_push(line.number as u32)
+    }
+
+    /// Takes numbers that run up to a separator, with no search for it. Returns how many, and the
+    /// rest of the text.
+    #[inline(always)]
+    fn add_plain_numbers(
+        &mut self,
+        line: Line<'a>,
+        text: &'a str,
+        separator: Separator,
+        layout: &[Column],
+    ) -> Result<(usize, &'a str)> {
+        let (mut rest, before) = (text.as_bytes(), self.numbers.len());
+        for _ in layout.iter().take_while(|column| matches!(column, Column::Number | Column::Cell))
+        {
+            let (number, length) = match *rest {
+                [digit @ b'0'..=b'9', next, ..] if next == separator.0 => {
+                    (f64::from(digit - b'0'), 1)
+                }
+                [digit @ b'0'..=b'9', b'.', b'0', next, ..] if next == separator.0 => {
+                    (f64::from(digit - b'0'), 3)
+                }
+                _ => match fast_float2::parse_partial::<f64, _>(rest) {
+                    Ok((number, length))
+                        if number.is_finite() && rest.get(length) == Some(&separator.0) =>
+                    {
+                        (number, length)
+                    }
+                    _ => break,
+                },
+            };
+            self.numbers.try_push(number)?;
+            rest = &rest[length + 1..];
+        }
+        let (taken, rest) = text.split_at(text.len() - rest.len());
+        if self.point.is_none() && taken.contains('.') {
+            self.point = Some(line);
+        }
+        Ok((self.numbers.len() - before, rest))
     }
 
     #[cold]

@@ -1,6 +1,7 @@
 //! Lines and their fields, quoted as in CSV.
 
 use crate::error::{Error, Result};
+use crate::runtime::memory;
 use std::borrow::Cow;
 
 /// An ASCII character. A space stands for any run of spaces and tabs.
@@ -80,70 +81,82 @@ impl<'a> Line<'a> {
     }
 
     /// Visits each field, without its quotes or the spaces around it.
-    #[inline(always)]
     pub fn for_each_field(
         &self,
         separator: Separator,
         mut visit: impl FnMut(Cow<'a, str>) -> Result<()>,
     ) -> Result<()> {
-        let (bytes, spaced) = (self.text.as_bytes(), separator.0 == b' ');
+        let mut rest = Some(self.text);
+        while let Some(text) = rest {
+            let field;
+            (field, rest) = self.split_field(text, separator)?;
+            field.map_or(Ok(()), &mut visit)?;
+        }
+        Ok(())
+    }
+
+    /// The first field of `text`, which ends the line, and what follows its separator, if it has
+    /// one. Blanks at the end are no field where they are the separator.
+    #[inline(always)]
+    pub fn split_field(
+        &self,
+        text: &'a str,
+        separator: Separator,
+    ) -> Result<(Option<Cow<'a, str>>, Option<&'a str>)> {
+        let (bytes, spaced) = (text.as_bytes(), separator.0 == b' ');
         let is_padding = |byte: u8| byte == b' ' || (byte == b'\t' && separator.0 != b'\t');
         let is_separator = |byte: u8| byte == separator.0 || (spaced && byte == b'\t');
         let skip = |from: usize, skipped: &dyn Fn(u8) -> bool| {
             from + bytes[from..].iter().take_while(|&&byte| skipped(byte)).count()
         };
         let mut at = 0;
-        loop {
-            while at < bytes.len() && is_padding(bytes[at]) {
-                at += 1;
-            }
-            if bytes.get(at) == Some(&b'"') {
-                let start = at + 1;
-                // A quote closes the field unless it is doubled.
-                while bytes.get(at) == Some(&b'"') {
-                    at = skip(at + 1, &|byte| byte != b'"') + 1;
-                }
-                let Some(quoted) =
-                    self.text.get(start..at - 1).filter(|_| at <= bytes.len()).map(str::trim_ascii)
-                else {
-                    return Err(self.error("a quote is not closed".into()));
-                };
-                visit(if quoted.contains('"') {
-                    quoted.replace("\"\"", "\"").into()
-                } else {
-                    quoted.into()
-                })?;
-                at = if spaced { at } else { skip(at, &is_padding) };
-                if at < bytes.len() && !is_separator(bytes[at]) {
-                    return Err(self.error("text follows a closing quote".into()));
-                }
-            } else if at < bytes.len() || !spaced {
-                let start = at;
-                // Eight bytes at a time: a byte of `found` is zero where the separator is.
-                while let Some(&next) = bytes[at..]
-                    .first_chunk()
-                    .filter(|_| !spaced && bytes.get(at + 1) != Some(&separator.0))
-                {
-                    const ONES: u64 = u64::MAX / 255;
-                    let found = u64::from_le_bytes(next) ^ (ONES * u64::from(separator.0));
-                    let before =
-                        (found.wrapping_sub(ONES) & !found & ONES << 7).trailing_zeros() / 8;
-                    at += before as usize;
-                    if before < 8 {
-                        break;
-                    }
-                }
-                while at < bytes.len() && !is_separator(bytes[at]) {
-                    at += 1;
-                }
-                visit(self.text[start..at].trim_ascii_end().into())?;
-            }
-            if at >= bytes.len() {
-                return Ok(());
-            }
+        while at < bytes.len() && is_padding(bytes[at]) {
             at += 1;
         }
+        let start = at;
+        let field = if bytes.get(at) == Some(&b'"') {
+            // A quote closes the field unless it is doubled.
+            while bytes.get(at) == Some(&b'"') {
+                at = skip(at + 1, &|byte| byte != b'"') + 1;
+            }
+            let Some(quoted) =
+                text.get(start + 1..at - 1).filter(|_| at <= bytes.len()).map(str::trim_ascii)
+            else {
+                return Err(self.error("a quote is not closed".into()));
+            };
+            at = if spaced { at } else { skip(at, &is_padding) };
+            if at < bytes.len() && !is_separator(bytes[at]) {
+                return Err(self.error("text follows a closing quote".into()));
+            }
+            Some(if quoted.contains('"') { undoubled(quoted)?.into() } else { quoted.into() })
+        } else {
+            // Eight bytes at a time: a byte of `found` is zero where the separator is.
+            while let Some(&next) = bytes[at..].first_chunk().filter(|_| !spaced) {
+                const ONES: u64 = u64::MAX / 255;
+                let found = u64::from_le_bytes(next) ^ (ONES * u64::from(separator.0));
+                let before = (found.wrapping_sub(ONES) & !found & ONES << 7).trailing_zeros() / 8;
+                at += before as usize;
+                if before < 8 {
+                    break;
+                }
+            }
+            while at < bytes.len() && !is_separator(bytes[at]) {
+                at += 1;
+            }
+            (start < bytes.len() || !spaced).then(|| text[start..at].trim_ascii_end().into())
+        };
+        Ok((field, text.get(at + 1..)))
     }
+}
+
+#[cold]
+fn undoubled(quoted: &str) -> Result<String> {
+    let (mut text, mut is_second) = (memory::owned(quoted)?, true);
+    text.retain(|sign| {
+        is_second ^= sign == '"';
+        sign != '"' || is_second
+    });
+    Ok(text)
 }
 
 #[cfg(test)]

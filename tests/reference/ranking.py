@@ -12,11 +12,13 @@ def flat(truth, strength, mask, directed):
     return truth[mask], strength[mask]
 
 
-def measures(labels, strength, floor=-np.inf):
-    """Early precision takes nothing at or below `floor`."""
+def measures(labels, strength, floor=-np.inf, zero=np.nan):
+    """Early precision takes nothing at or below `floor`, and nothing equal to `zero`."""
     ranks = np.unique(strength, return_inverse=True)[1]
     precision, recall, _ = metrics.precision_recall_curve(labels, ranks)
-    chosen = (strength >= np.sort(strength)[-labels.sum()]) & (strength > floor)
+    chosen = (
+        (strength >= np.sort(strength)[-labels.sum()]) & (strength > floor) & (strength != zero)
+    )
     early = labels[chosen].mean() if chosen.any() else np.nan
     return {
         "auroc": metrics.roc_auc_score(labels, ranks),

@@ -60,8 +60,7 @@ def notes_of(found: Any) -> Iterable[tuple[int, str, str]]:
 class _Filling:
     def __init__(self, rows: Rows, measures: tuple[Measure, ...]) -> None:
         self.rows, self.measures = rows, measures
-        self.counts: list[Any] = []
-        self.reals: list[Any] = []
+        self.counts, self.reals = _Columns(int), _Columns(float)
         self.notes: Notes = {}
         self.failed: list[int] = []
         self.length = 0
@@ -78,15 +77,15 @@ class _Filling:
         for at, measure, reason in notes_of(found):
             if at < length:
                 self.notes.setdefault(chunk.start + at, {})[measure] = reason
-        self.counts.append(found["counts"][:, :length])
+        self.counts.extend(found["counts"][:, :length])
         if len(found["reals"]):
-            self.reals.append(found["reals"][:, :length])
+            self.reals.extend(found["reals"][:, :length])
         self.length += length
         if refused:
             raise refused
 
     def table(self) -> Table:
-        counts, reals = self._joined(self.counts, int), self._joined(self.reals, float)
+        counts, reals = self.counts.first(self.length), self.reals.first(self.length)
         failed = np.zeros(self.length, bool)
         if self.failed:
             failed[[row for row in self.failed if row < self.length]] = True
@@ -94,7 +93,29 @@ class _Filling:
         notes = {row: self.notes[row] for row in sorted(self.notes) if row < self.length}
         return Table(columns_of(self.measures, counts, reals), self.measures, labels, notes, failed)
 
-    def _joined(self, parts: list[Any], kind: type) -> Any:
-        if len(parts) > 1:
-            return np.concatenate(parts, axis=1)[:, : self.length]
-        return parts[0][:, : self.length] if parts else repeat(np.zeros(0, kind))
+
+class _Columns:
+    """They grow in place, since joining the chunks at the end would hold every cell twice."""
+
+    def __init__(self, kind: type) -> None:
+        self._kind: np.dtype[Any] = np.dtype(kind)
+        # The first chunk, which is often the only one, stays as it came.
+        self._columns: Any = None
+
+    def extend(self, block: Any) -> None:
+        if self._columns is None:
+            self._kind, self._columns = block.dtype, block
+            return
+        kind = np.promote_types(self._kind, block.dtype)
+        if kind != self._kind or not isinstance(self._columns, list):
+            widened = [bytearray(own.astype(kind).data) for own in self.first(None)]
+            self._kind, self._columns = kind, widened
+        for own, more in zip(self._columns, block, strict=True):
+            own.extend(np.ascontiguousarray(more, kind).data)
+
+    def first(self, length: int | None) -> Any:
+        if isinstance(self._columns, list):
+            return [np.frombuffer(own, self._kind)[:length] for own in self._columns]
+        return (
+            repeat(np.zeros(0, self._kind)) if self._columns is None else self._columns[:, :length]
+        )

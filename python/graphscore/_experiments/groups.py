@@ -2,12 +2,14 @@
 
 import math
 from collections.abc import Hashable, Iterable, Iterator
-from operator import index
+from itertools import compress
+from operator import index, itemgetter
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .._inputs.edge_list import numbering
 from .._inputs.nodes import some
 
 # Positions in the keys.
@@ -31,30 +33,35 @@ class Groups(NamedTuple):
             if wanted:
                 raise ValueError("by names parts of the keys, but the rows have none; use a dict")
             return cls([_EVERYTHING], np.zeros(length, np.intp), "all the rows")
-        numbers: dict[Hashable, int] = {}
-        members, pooled = [], dict[int, dict[Hashable, None]]()
-        for label in labels:
-            parts = label if isinstance(label, tuple) and label else (label,)
-            # One NaN equals another only if it is the same object.
-            parts = tuple(
-                math.nan if isinstance(own, float) and own != own else own for own in parts
-            )
-            if wanted and not all(-len(parts) <= at < len(parts) for at in wanted):
+        rows = [label if isinstance(label, tuple) and label else (label,) for label in labels]
+        lengths, keys = np.fromiter(map(len, rows), np.intp, len(rows)), np.empty(len(rows), object)
+        pooled = dict[int, dict[Hashable, None]]()
+        for width in np.unique(lengths).tolist():
+            alike = [*compress(rows, (lengths == width).tolist())]
+            if wanted and not all(-width <= at < width for at in wanted):
+                label = alike[0] if width > 1 else alike[0][0]
                 raise ValueError(f"by is {by!r}, but the key {label!r} has no such part")
-            kept = (
-                range(len(parts) - 1 or 1) if wanted is None else [at % len(parts) for at in wanted]
-            )
-            key = tuple(parts[at] for at in kept) or (_EVERYTHING,)
-            members.append(numbers.setdefault(key[0] if len(key) == 1 else key, len(numbers)))
-            for at, part in enumerate(parts):
-                if at not in kept:
-                    pooled.setdefault(at, {})[part] = None
+            kept = range(width - 1 or 1) if wanted is None else [at % width for at in wanted]
+            columns = [_with_one_nan([*map(itemgetter(at), alike)]) for at in range(width)]
+            own = [columns[at] for at in kept] or [[_EVERYTHING] * len(alike)]
+            joined = zip(*own, strict=True) if len(own) > 1 else own[0]
+            keys[lengths == width] = np.fromiter(joined, object, len(alike))
+            for at in {*range(width)}.difference(kept):
+                pooled.setdefault(at, {}).update(dict.fromkeys(columns[at]))
+        distinct, members = numbering(keys.tolist())
         words = (f"key[{at}] = {some([*parts])}" for at, parts in sorted(pooled.items()))
-        return cls([*numbers], np.array(members, np.intp), "; and ".join(words))
+        return cls([*distinct], members.astype(np.intp), "; and ".join(words))
 
     def rows(self) -> Iterator[tuple[Hashable, NDArray[np.intp]]]:
         ends = np.bincount(self.members, minlength=len(self.keys)).cumsum()
         return zip(self.keys, np.split(self.members.argsort(kind="stable"), ends), strict=False)
+
+
+def _with_one_nan(parts: list[Hashable]) -> list[Hashable]:
+    """One NaN equals another only if it is the same object."""
+    if not any(issubclass(kind, float) for kind in {*map(type, parts)}):
+        return parts
+    return [math.nan if isinstance(part, float) and part != part else part for part in parts]
 
 
 def _positions(by: int | Iterable[int]) -> list[int]:

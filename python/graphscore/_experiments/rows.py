@@ -147,7 +147,7 @@ class Rows:
                 if type(self._estimates) is np.ndarray:
                     # Rows of an array need no objects of their own.
                     length = min(max(4 * _CHUNK_CELLS // cells, length), 8 * _CHUNK_ROWS)
-                chunk = Chunk(start, truths, self._estimates[start : start + length], {})
+                chunk = Chunk(start, self._shared, self._estimates[start : start + length], {})
             else:
                 chunk = Chunk(start, self._shared or [], [], {})
                 try:
@@ -158,7 +158,11 @@ class Rows:
             if not len(chunk.estimates):
                 return
             yield chunk
-            start, truths = start + len(chunk.estimates), chunk.truths
+            start, truths = start + len(chunk.estimates), chunk.truths[-1:]
+            # The caller still holds this chunk while the next one is read.
+            for held in chunk.estimates, chunk.truths:
+                if isinstance(held, list) and held is not self._shared:
+                    held.clear()
 
     def _paired(self, estimates: Iterator[Any]) -> Iterator[tuple[Any, Any]]:
         """A truth and then its estimate, as a loop over `zip` would take them."""

@@ -127,6 +127,7 @@ class Table(Displayed):
         return self._stored[name] if self._stored else np.zeros(len(self), dtype)
 
     def to_dict(self) -> dict[str, NDArray[Any]]:
+        """An array for each column."""
         return {name: self[name] for name in self.columns}
 
     def to_pandas(self) -> Any:
@@ -271,7 +272,7 @@ def path_through(
 
 
 def area_under(x: NDArray[Any], y: NDArray[Any]) -> float:
-    return float(np.diff(x) @ (y[1:] + y[:-1]) / 2)
+    return float((np.diff(x) * (y[1:] + y[:-1])).sum() / 2)
 
 
 def join_notes(notes: Mapping[str, str]) -> str:

@@ -46,7 +46,11 @@ class Layout:
         if "shared interaction" in titles and not words.find_ends(titles):
             raise ValueError("Cytoscape's edge table has no columns of nodes; export a .sif file")
         names = [value.lower() for value in self.sample[0]] if self.sample else []
-        if len(names) > 2 and names == titles[1 : 1 + len(names)]:
+        if (
+            len(names) > 2
+            and all(kind != "integers" for kind in self.kinds[1:])
+            and names == titles[1 : 1 + len(names)]
+        ):
             raise ValueError("it looks like a matrix whose cells are words; write them as 0 and 1")
         texts = [at for at, kind in enumerate(self.kinds) if kind == "text"]
         if len(texts) == 1 and {value.lower() for value in self.sample[texts[0]]} < {*titles}:

@@ -72,6 +72,7 @@ class Matrix(_Holder):
         return (np.array if copy else np.asarray)(self.values, dtype=dtype)
 
     def to_pandas(self) -> Any:
+        """A DataFrame with the nodes on both axes."""
         import pandas
 
         return pandas.DataFrame(self.values, index=list(self.nodes), columns=list(self.nodes))

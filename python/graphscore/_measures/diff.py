@@ -70,6 +70,7 @@ class EdgeDiff(Displayed, Sequence[PairDiff]):
         }
 
     def to_pandas(self) -> Any:
+        """A DataFrame with a row for each pair."""
         import pandas
 
         return pandas.DataFrame(self.to_dict())

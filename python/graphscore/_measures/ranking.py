@@ -1,8 +1,9 @@
 """How well a matrix of scores ranks the true edges first."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,8 @@ from .._typing import CandidateName, GraphLike, LinkGroup, MatrixLike, NodeList
 from .results import Result, build, family
 
 MEASURES = family("ranking")
+# The fields of a `Layer` after its truth and its scores.
+_ALL_PAIRS = (None, *Layer._field_defaults.values())
 _SHOWN = [name for measure in MEASURES.values() for name in measure.shown]
 
 
@@ -64,6 +67,7 @@ class Curve:
         )
 
     def to_pandas(self) -> Any:
+        """A DataFrame with a row for each corner."""
         import pandas
 
         rates = {name: getattr(self, name) for name in ("tpr", "fpr", "precision")}
@@ -148,12 +152,14 @@ def compare_ranking(
     >>> compare_ranking([[0, 1], [0, 0]], [[0, -0.9], [0.2, 0]]).auroc
     1.0
     """
+    is_bare = type(truth) is np.ndarray is type(scores) and scores.ndim == 2
+    is_plain = is_bare and candidates is None is nodes and directed is None is higher_is_edge
+    if is_plain and cast(Any, scores).dtype.kind == "f":
+        return _ranked([(truth, scores, *_ALL_PAIRS)], None, signed, True)
     directed = None if directed is None else flag("directed", directed)
     higher = None if higher_is_edge is None else flag("higher_is_edge", higher_is_edge)
     sizes = None
-    if not (
-        type(scores) is np.ndarray and scores.ndim == 2 and type(truth) is np.ndarray
-    ) and has_lags(truth, scores):
+    if not is_bare and has_lags(truth, scores):
         from .._inputs.lagged.layers import ranking_layers
 
         layers, names = ranking_layers(truth, scores, candidates, directed, higher, nodes)
@@ -169,19 +175,15 @@ def compare_ranking(
 
 
 def _ranked(
-    layers: list[Layer],
+    layers: Sequence[tuple[Any, ...]],
     labels: Labels | None,
     signed: bool | None,
     higher_is_edge: bool,
     sizes: NDArray[np.float64] | None = None,
 ) -> RankingScores:
     """With `sizes`, the scores are ranks among those."""
-    found = _core.compare_ranking(
-        layers,
-        signed=None if signed is None else flag("signed", signed),
-        higher_is_edge=higher_is_edge,
-        labels=labels,
-    )
+    signed = None if signed is None else flag("signed", signed)
+    found = _core.compare_ranking(layers, signed, higher_is_edge, labels)
     if sizes is not None:
         found["curve"]["thresholds"] = exact.from_ranks(found["curve"]["thresholds"], sizes)
         found["best_threshold"] = exact.from_ranks(np.array(found["best_threshold"]), sizes).item()

@@ -135,11 +135,17 @@ def shd(
 
 
 def _sparse_shd(truth: Any, estimate: Any) -> int | None:
-    """SciPy's own arrays serve, if both matrices are compressed the same way."""
-    if not (hasattr(type(truth), "sort_indices") and hasattr(type(estimate), "sort_indices")):
+    """SciPy's own arrays serve, unless one matrix is by rows and the other by columns."""
+    if not (hasattr(type(truth), "tocoo") and hasattr(type(estimate), "tocoo")):
         return None
-    if (truth.format, truth.shape) != (estimate.format, estimate.shape[::-1]):
+    formats, size = {truth.format, estimate.format}, truth.shape[0]
+    if not (formats <= {"csr", "coo"} or formats == {"csc"}):
         return None
-    is_fit = truth.format != "bsr" and truth.shape == (len(truth.indptr) - 1,) * 2
-    parts = [(matrix.indptr, matrix.indices, matrix.data) for matrix in (truth, estimate)]
-    return _core.sparse_shd(parts[0], parts[1]) if is_fit else None
+    first, second = (
+        (True, own.row, own.col, own.data)
+        if own.format == "coo"
+        else (False, own.indptr, own.indices, own.data)
+        for own in (truth, estimate)
+    )
+    is_square = truth.shape == estimate.shape == (size, size)
+    return _core.sparse_shd(first, second, size) if is_square and size <= _core.MAX_NODES else None

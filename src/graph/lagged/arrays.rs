@@ -2,7 +2,7 @@
 
 use super::{Builder, Lagged, LaggedLink, Marks};
 use crate::error::{Fault, Result};
-use crate::matrix::Dense;
+use crate::matrix::{Dense, Divisor};
 use crate::runtime::{memory, simd};
 
 impl Lagged {
@@ -63,47 +63,52 @@ impl Lagged {
             signs.map(|&sign| char::from_u32(sign).unwrap_or('?')).collect()
         };
         let (places, mut builder) = (Places::new(shape), Builder::new(flat.count / 3, argument)?);
-        let mut next = 0;
-        for_each_set(&flat.words, |at| {
-            if at < next {
-                return Ok(());
-            }
-            let index = at / width;
-            next = (index + 1) * width;
-            let place = places.of(index);
-            let [cause, effect, lag] = place.map(|part| part as usize);
-            let fault = |problem: String| {
-                let link = (cause, text(index).escape_debug().to_string(), effect);
-                Err(Fault::BadLink(link, lag as i64, problem).of(argument))
-            };
-            let Some(marks) = Marks::parse(cell(index)) else {
-                return fault("which is no result: each end is -, o, x or an arrowhead".into());
-            };
-            let mirror = (effect * shape[1] + cause) * shape[2];
-            if lag == 0 && cause != effect && Marks::parse(cell(mirror)) != Some(marks.flipped()) {
-                return fault(format!("but its mirrored cell is {:?}", text(mirror)));
-            }
-            if lag > 0 || cause <= effect { builder.add(place, marks) } else { Ok(()) }
-        })?;
+        let (mut next, cells) = (0, Divisor::new(width));
+        for_each_set(
+            &flat.words,
+            #[inline(always)]
+            |at| {
+                if at < next {
+                    return Ok(());
+                }
+                let index = cells.split(at).0;
+                next = (index + 1) * width;
+                let place = places.of(index);
+                let [cause, effect, lag] = place.map(|part| part as usize);
+                let fault = |problem: String| {
+                    let link = (cause, text(index).escape_debug().to_string(), effect);
+                    Err(Fault::BadLink(link, lag as i64, problem).of(argument))
+                };
+                let Some(marks) = Marks::parse(cell(index)) else {
+                    return fault("which is no result: each end is -, o, x or an arrowhead".into());
+                };
+                let mirror = (effect * shape[1] + cause) * shape[2];
+                if lag == 0
+                    && cause != effect
+                    && Marks::parse(cell(mirror)) != Some(marks.flipped())
+                {
+                    return fault(format!("but its mirrored cell is {:?}", text(mirror)));
+                }
+                if lag > 0 || cause <= effect { builder.add(place, marks) } else { Ok(()) }
+            },
+        )?;
         builder.finish(shape[0])
     }
 }
 
 /// From the index of a cell in C order to its place along each axis.
-struct Places {
-    /// Of the last two axes.
-    lengths: [usize; 2],
-}
+struct Places([Divisor; 2]);
 
 impl Places {
     fn new([_, middle, last]: [usize; 3]) -> Self {
-        Self { lengths: [middle, last] }
+        Self([middle, last].map(Divisor::new))
     }
 
     #[inline(always)]
     fn of(&self, index: usize) -> [u32; 3] {
-        let ([middle, last], line) = (self.lengths, index / self.lengths[1]);
-        [line / middle, line % middle, index % last].map(|part| part as u32)
+        let (line, last) = self.0[1].split(index);
+        let (first, middle) = self.0[0].split(line);
+        [first as u32, middle as u32, last as u32]
     }
 }
 

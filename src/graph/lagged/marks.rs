@@ -30,8 +30,11 @@ impl Marks {
     }
 
     /// From the characters of a cell, and the zeros after them.
-    #[inline]
+    #[inline(always)]
     pub fn parse(cell: &[u32]) -> Option<Self> {
+        if cell == b"-->".map(u32::from) {
+            return Some(Self::ARC);
+        }
         let ([first, middle, second], rest) = cell.split_first_chunk().map(|(a, b)| (*a, b))?;
         let end = |sign: u32, arrow: u8| match u8::try_from(sign).ok()? {
             b'-' => Some((0, 0)),

@@ -3,6 +3,7 @@
 mod acyclic;
 mod facing;
 
+use super::Divisor;
 use crate::error::Result;
 use crate::runtime::{
     memory,
@@ -40,7 +41,7 @@ impl Bits {
     }
 
     /// The words that hold cells.
-    pub fn words_mut(&mut self) -> &mut [u64] {
+    pub(super) fn words_mut(&mut self) -> &mut [u64] {
         &mut self.words[..(self.size * self.size).div_ceil(64)]
     }
 
@@ -98,9 +99,7 @@ impl Bits {
         all: [&Self; N],
         mut visit: impl FnMut(usize, usize, [u64; N]) -> ControlFlow<B>,
     ) -> Option<B> {
-        let (size, length) = (all[0].size, all[0].words.len());
-        // Multiplying by this divides by the size, exactly while index · size < 2⁶⁴.
-        let reciprocal = u128::from((u64::MAX / size.max(1) as u64).wrapping_add(1));
+        let (size, length) = (Divisor::new(all[0].size), all[0].words.len());
         for first in (0..length).step_by(64) {
             let mut occupied = 0;
             for bits in all {
@@ -112,10 +111,9 @@ impl Bits {
             for word in set_bits(occupied).map(|word| first + word) {
                 let words: [u64; N] = std::array::from_fn(|which| all[which].words[word]);
                 for bit in set_bits(words.iter().fold(0, |any, word| any | word)) {
-                    let index = word * 64 + bit;
-                    let line = ((index as u128 * reciprocal) >> 64) as usize;
+                    let (line, place) = size.split(word * 64 + bit);
                     let cells = std::array::from_fn(|which| words[which] >> bit & 1);
-                    if let ControlFlow::Break(found) = visit(line, index - line * size, cells) {
+                    if let ControlFlow::Break(found) = visit(line, place, cells) {
                         return Some(found);
                     }
                 }

@@ -4,7 +4,9 @@ import io
 import os
 import re
 from importlib import import_module
-from typing import TYPE_CHECKING, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
+
+import numpy as np
 
 from ..._errors import Advice, refusal
 
@@ -126,8 +128,7 @@ def open_bytes(path: str) -> BinaryIO:
 
 def decode(file: BinaryIO, encoding: str) -> str:
     try:
-        with io.TextIOWrapper(file, encoding) as wrapper:
-            text = wrapper.read()
+        text = str(_contents(file), encoding)
     except UnicodeError:
         others = (Advice("encoding", name) for name in ("cp1252", "utf-16"))
         raise refusal(
@@ -138,4 +139,10 @@ def decode(file: BinaryIO, encoding: str) -> str:
         raise ValueError(error) from None
     if "\0" in text:
         raise ValueError("it holds NUL characters, so it is not text in this encoding")
-    return text
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _contents(file: BinaryIO) -> Any:
+    # NumPy asks for huge pages, which makes reading a large file several times faster.
+    is_large = isinstance(file, io.BufferedReader) and os.fstat(file.fileno()).st_size > 1 << 22
+    return np.fromfile(file, np.uint8) if is_large else file.read()

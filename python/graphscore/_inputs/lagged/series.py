@@ -89,8 +89,9 @@ class Stack(NamedTuple):
         named = Nodes(range(size))
         named = named if nodes is None else rename(named, nodes, argument)[0]
         if cells.dtype.kind == "U":
-            text = np.require(cells, cells.dtype.newbyteorder("="), ["C", "A"])
-            signs = text.reshape(-1).view(np.uint32)
+            if not (cells.dtype.isnative and cells.flags.aligned):
+                cells = cells.astype(cells.dtype.newbyteorder("="))
+            signs = cells.ravel().view(np.uint32)
             native = _core.Lagged.from_symbols(signs, cells.shape, argument, named.labels)
         else:
             cut = 0.0 if threshold is None else threshold_for(threshold, cells.dtype)

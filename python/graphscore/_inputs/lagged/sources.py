@@ -30,6 +30,8 @@ _LINKS = Request(format="edges", has_lags=True)
 
 
 def content(source: Any, argument: str, request: Request = _LINKS) -> Series | Links | Stack:
+    if type(source) is np.ndarray and source.ndim > 1:
+        return _from_marks(source, argument)
     if own := getattr(type(source), "__graphscore_lagged__", None):
         series: Series = own(source)
         return series
