@@ -84,7 +84,7 @@ def native(rng: np.random.Generator) -> Iterator[Case]:
     }.items():
         rival = Peer("ours, shd alone", partial(gs.shd, *pair), 1 / 1.5)
         yield Case(
-            "compare_graphs",
+            "compare_graphs, beside shd",
             f"d = 2000, {name}",
             lambda pair=pair: gs.compare_graphs(*pair).shd,
             [rival],
@@ -102,6 +102,10 @@ def native(rng: np.random.Generator) -> Iterator[Case]:
         )
     for name, pair in {
         "unrelated": [sp.csr_array(families.sparse_dag(rng, 200_000, 400_000)) for _ in range(2)],
+        "64-bit indices": [
+            sp.csr_array((own.data, np.array(own.nonzero(), np.int64)), own.shape)
+            for own in families.sparse_dag_pair(rng, 200_000, 400_000)
+        ],
         "COO": [*map(sp.coo_array, families.sparse_dag_pair(rng, 200_000, 400_000))],
     }.items():
         rival = Peer("SciPy", partial(experts.sparse_shd, *pair))

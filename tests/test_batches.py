@@ -286,3 +286,11 @@ def test_one_odd_matrix_in_a_stack_is_read_by_the_usual_rules():
 def test_a_summary_of_many_groups_prints_only_some():
     summary = gs.Table.from_results({(group, 0): group for group in range(10_000)}).summary()
     assert len(repr(summary)) < 5000
+
+
+def test_counts_of_later_rows_may_need_a_wider_type():
+    full, empty = gs.Graph(np.triu(np.ones((400, 400)), 1)), gs.Graph(np.zeros((400, 400)))
+    small = [gs.Graph(CHAIN)] * 20_000
+    table = gs.compare_graphs_many([*small, full, *small], [*small, empty, *small])
+    assert table["shd"].tolist() == [0] * 20_000 + [400 * 399 // 2] + [0] * 20_000
+    assert table["arcs_tn"][[0, 20_000, -1]].tolist() == [4, 400 * 399 // 2, 4]

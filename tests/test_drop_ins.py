@@ -380,3 +380,12 @@ def test_gadjid_refuses_what_the_original_panics_on(guess, message):
         gadjid.shd(CHAIN, guess)
     with pytest.raises(ValueError, match=message):
         gadjid.oset_aid(CHAIN, guess.tolist(), "from row to column")
+
+
+@pytest.mark.parametrize("form", [np.array, np.ndarray.tolist, sp.csr_array, pd.DataFrame])
+@pytest.mark.parametrize("name", ["SHD", "SHD_CPDAG", "SID", "SID_CPDAG", "precision_recall"])
+def test_cdt_refuses_causal_learns_matrix_in_any_form(name, form):
+    chain = np.eye(4, k=1)
+    for pair in (chain, chain.T - chain), (chain.T - chain, chain):
+        with pytest.raises(ValueError, match="endpoint marks"):
+            getattr(cdt, name)(*map(form, pair))

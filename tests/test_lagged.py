@@ -349,3 +349,11 @@ def test_tigramites_file_of_no_links_and_tables_with_numbered_columns(saved):
     rows = [(a, b, lag) for a, _, b, lag in LINKS]
     assert gs.LaggedGraph(pl.DataFrame(rows, orient="row")) == gs.LaggedGraph(LINKS)
     assert gs.read_lagged(saved(pd.DataFrame(rows).to_csv())) == gs.LaggedGraph(LINKS)
+
+
+def test_a_broken_array_file_is_a_value_error(tmp_path):
+    path = tmp_path / "links.npy"
+    np.save(path, np.zeros((2, 2, 2)))
+    path.write_bytes(path.read_bytes().replace(b"}", b" ", 1))
+    with pytest.raises(ValueError, match="cannot be read as npy"):
+        gs.read_lagged(path)

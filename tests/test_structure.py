@@ -253,9 +253,10 @@ def test_self_loops_are_counted_apart_and_printed_only_if_there_are_any():
 
 
 @pytest.mark.parametrize("size", [1, 6, 300, 30_000])
-def test_sparse_matrices_read_in_place_agree_with_the_cells_that_differ(rng, size):
+@pytest.mark.parametrize("index", [np.int32, np.int64])
+def test_sparse_matrices_read_in_place_agree_with_the_cells_that_differ(rng, size, index):
     def draw():
-        ends = rng.integers(size, size=(2, 2 * size)).astype(np.int32)
+        ends = rng.integers(size, size=(2, 2 * size)).astype(index)
         ends = np.c_[ends, ends[::-1, : size // 2]]
         return (sp.csr_array((np.ones(ends.shape[1]), ends), (size, size)) != 0).astype(float)
 

@@ -163,7 +163,7 @@ impl<'py> Batch<'py> {
         // Small graphs have small counts, so a long batch takes far less than its columns do.
         let counts = match counts.iter().map(largest).max().unwrap_or(0) {
             ..=0xFFFF => columns_of(py, cells, width, &counts, |cell| cell as u16)?,
-            ..=0xFFFF_FFFF => columns_of(py, cells, width, &counts, |cell| cell as u32)?,
+            0x1_0000..=0xFFFF_FFFF => columns_of(py, cells, width, &counts, |cell| cell as u32)?,
             _ => columns_of(py, cells, width, &counts, |cell| cell)?,
         };
         let reals = columns_of(py, cells, width, &reals, f64::from_bits)?;

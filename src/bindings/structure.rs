@@ -9,9 +9,9 @@ use crate::error::{Result, check_sizes};
 use crate::graph::{Graph, Level};
 use crate::matrix::MAX_NODES;
 use crate::measure::{Measure, Rows};
-use crate::runtime::parallel;
+use crate::runtime::{memory, parallel};
 use crate::structure::{self, Compressed, PairTable, Rate, Scorer};
-use numpy::{PyArray1, PyReadonlyArray1, PyUntypedArray, PyUntypedArrayMethods};
+use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use std::sync::LazyLock;
@@ -46,6 +46,32 @@ fn at_level<P: Send, R: Send>(
 /// Whether it is a COO matrix; its rows, or else `indptr`; its `indices`; and its `data`.
 type SciPy<'py> = (bool, Bound<'py, PyAny>, Bound<'py, PyAny>, Bound<'py, PyAny>);
 
+/// SciPy's sparse arrays keep 64-bit indices if they were made from them.
+enum Indices<'py> {
+    InPlace(PyReadonlyArray1<'py, i32>),
+    Narrowed(Vec<i32>),
+}
+
+impl<'py> Indices<'py> {
+    fn of(array: &Bound<'py, PyAny>) -> Option<Self> {
+        if let Ok(narrow) = array.cast::<PyArray1<i32>>() {
+            return narrow.try_readonly().ok().map(Self::InPlace);
+        }
+        let wide = array.cast::<PyArray1<i64>>().ok()?.try_readonly().ok()?;
+        let wide = wide.as_slice().ok()?;
+        let narrowed = memory::collect(wide.iter().map(|&index| index as i32)).ok()?;
+        (wide.iter().fold(0, |all, index| all | index) >> 31 == 0)
+            .then_some(Self::Narrowed(narrowed))
+    }
+
+    fn as_slice(&self) -> Option<&[i32]> {
+        match self {
+            Self::InPlace(array) => array.as_slice().ok(),
+            Self::Narrowed(copy) => Some(copy),
+        }
+    }
+}
+
 #[pyfunction(signature = (truth, estimate, size, /))]
 pub fn sparse_shd<'py>(
     truth: SciPy<'py>,
@@ -54,17 +80,16 @@ pub fn sparse_shd<'py>(
 ) -> PyResult<Option<u64>> {
     let hold = |(is_listed, starts, indices, values): &SciPy<'py>| {
         let values = values.cast::<PyUntypedArray>().ok().filter(|values| values.ndim() == 1)?;
-        let index = |array: &Bound<'py, PyAny>| array.extract::<PyReadonlyArray1<i32>>().ok();
         Some((
             *is_listed,
-            index(starts)?,
-            index(indices)?,
+            Indices::of(starts)?,
+            Indices::of(indices)?,
             Array::of_any_shape(values, &values.dtype()).ok()?,
         ))
     };
     let (Some(first), Some(second)) = (hold(&truth), hold(&estimate)) else { return Ok(None) };
     let views = [&first, &second].map(|(is_listed, starts, indices, values)| {
-        let (starts, indices) = (starts.as_slice().ok()?, indices.as_slice().ok()?);
+        let (starts, indices) = (starts.as_slice()?, indices.as_slice()?);
         let fits = size <= MAX_NODES && (*is_listed || starts.len() == size + 1);
         fits.then_some((*is_listed, Compressed { starts, indices, values: values.flat()?.1 }))
     });

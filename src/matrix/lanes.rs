@@ -1,13 +1,13 @@
 //! One bit for each of 256 queries, or graphs, that are worked on together.
 
-use crate::runtime::simd::set_bits;
+use crate::runtime::simd::{set_bits, transpose};
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use wide::u16x16;
 
 pub const LANES: usize = 256;
 
-#[derive(Clone, Copy, Default, bytemuck::Zeroable)]
-#[repr(align(32))]
+#[derive(Clone, Copy, Default, bytemuck::Zeroable, bytemuck::Pod)]
+#[repr(C, align(32))]
 pub struct Lanes([u64; LANES / 64]);
 
 impl Lanes {
@@ -26,32 +26,13 @@ impl Lanes {
     /// From a word for each lane, to the lanes that have each bit of their word set.
     #[inline(always)]
     pub fn transposed(word_of: impl Fn(usize) -> u64) -> [Self; 64] {
-        #[inline(always)]
-        fn swap_quarters<const SPAN: usize>(tile: &mut [Lanes; 64]) {
-            let low = u64::MAX / ((1 << SPAN) + 1);
-            for square in tile.chunks_exact_mut(2 * SPAN) {
-                for top in 0..SPAN {
-                    let (upper, lower) = (square[top].0, square[top + SPAN].0);
-                    let changed =
-                        Lanes(std::array::from_fn(|at| (upper[at] >> SPAN ^ lower[at]) & low));
-                    square[top] =
-                        Lanes(upper) ^ Lanes(std::array::from_fn(|at| changed.0[at] << SPAN));
-                    square[top + SPAN] = Lanes(lower) ^ changed;
-                }
-            }
-        }
         let mut tile = [Self::default(); 64];
         for (line, lanes) in tile.iter_mut().enumerate() {
             for at in 0..LANES / 64 {
                 lanes.0[at] = word_of(64 * at + line);
             }
         }
-        swap_quarters::<32>(&mut tile);
-        swap_quarters::<16>(&mut tile);
-        swap_quarters::<8>(&mut tile);
-        swap_quarters::<4>(&mut tile);
-        swap_quarters::<2>(&mut tile);
-        swap_quarters::<1>(&mut tile);
+        transpose::<{ LANES / 64 }>(bytemuck::cast_mut(&mut tile));
         tile
     }
 

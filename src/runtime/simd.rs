@@ -143,3 +143,28 @@ pub fn set_bits(mut word: u64) -> impl Iterator<Item = usize> {
         },
     )
 }
+
+/// Transposes `TILES` squares of 64 × 64 bits, side by side.
+#[inline(always)]
+pub fn transpose<const TILES: usize>(rows: &mut [[u64; TILES]; 64]) {
+    /// Swaps the two off-diagonal quarters of every square with sides of 2 · `SPAN`.
+    #[inline(always)]
+    fn swap_quarters<const SPAN: usize, const TILES: usize>(rows: &mut [[u64; TILES]; 64]) {
+        let low = u64::MAX / ((1 << SPAN) + 1);
+        for square in rows.chunks_exact_mut(2 * SPAN) {
+            for top in 0..SPAN {
+                let (upper, lower) = (square[top], square[top + SPAN]);
+                let changed: [u64; TILES] =
+                    std::array::from_fn(|at| (upper[at] >> SPAN ^ lower[at]) & low);
+                square[top] = std::array::from_fn(|at| upper[at] ^ changed[at] << SPAN);
+                square[top + SPAN] = std::array::from_fn(|at| lower[at] ^ changed[at]);
+            }
+        }
+    }
+    swap_quarters::<32, TILES>(rows);
+    swap_quarters::<16, TILES>(rows);
+    swap_quarters::<8, TILES>(rows);
+    swap_quarters::<4, TILES>(rows);
+    swap_quarters::<2, TILES>(rows);
+    swap_quarters::<1, TILES>(rows);
+}

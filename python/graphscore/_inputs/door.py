@@ -6,6 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from .. import _core
 from .._errors import Advice, amended, detail_of
 from .._typing import Coding, Direction, Mutual, NodeList
 from . import frames, libraries, lists, matrices
@@ -71,16 +72,20 @@ def as_graph(
     *,
     threshold: float | None = None,
     nodes: NodeList = None,
+    doubts_marks: bool = False,
 ) -> Labelled:
     """Reads anything that `Graph` takes. The three readings apply if it is a bare matrix.
 
-    The drop-ins state a coding, and for them any weight that is not zero is an edge.
+    The drop-ins state a coding, and for them any weight that is not zero is an edge. With
+    `doubts_marks`, causal-learn's endpoint codes are refused, not taken for such weights.
     """
     found = content(source, argument, _EDGES if threshold is None else _CUT)
     if coding == "weights" and getattr(found, "coding", None) in (None, coding):
         threshold = 0.0
     if type(found) is not Square or found.coding:
         coding, direction, mutual = None, "row_to_column", "undirected"
+    elif doubts_marks:
+        _core.check_no_marks(found.cells, argument=argument)
     return to_graph(found, argument, coding, direction, mutual, threshold, nodes)
 
 

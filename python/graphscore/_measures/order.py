@@ -25,7 +25,9 @@ def order_divergence(truth: GraphLike, order: Iterable[Hashable], *, nodes: Node
             f"order must be a list of the nodes, causes first, not a {type(order).__name__}"
         )
     listed = order.tolist() if hasattr(order, "tolist") else order
-    if isinstance(listed, list) and any(isinstance(item, list | set) for item in listed):
+    if isinstance(listed, list) and any(
+        issubclass(own, (list, set)) for own in {*map(type, listed)}
+    ):
         raise TypeError("order must list single nodes, and not groups of them")
     named = None if nodes is None else distinct_labels(nodes, "nodes")
     graph, labels = as_graph(truth, "truth", nodes=named), distinct_labels(listed, "order")

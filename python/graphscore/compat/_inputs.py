@@ -33,12 +33,13 @@ def score_graphs(
     codings: tuple[Coding, Coding] = ("weights", "weights"),
     direction: Direction = "row_to_column",
     mutual: Mutual = "undirected",
+    doubts_marks: bool = False,
 ) -> _Answer:
     """Calls `score` with the two graphs on the same nodes, and the labels of those."""
     if type(truth) is np.ndarray is type(estimate):
         return score(truth, estimate, None)
-    first = as_graph(truth, names[0], codings[0], direction, mutual)
-    second = as_graph(estimate, names[1], codings[1], direction, mutual)
+    first = as_graph(truth, names[0], codings[0], direction, mutual, doubts_marks=doubts_marks)
+    second = as_graph(estimate, names[1], codings[1], direction, mutual, doubts_marks=doubts_marks)
     return score_in_order(
         lambda first, second: score(
             *matched(first, second, names, by_position=True, declared=False)

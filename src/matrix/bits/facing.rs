@@ -59,7 +59,7 @@ impl Bits {
     pub fn facing_tiles(&self, rows: usize, columns: usize) -> [[u64; 64]; 2] {
         let along = self.tile(rows, columns);
         let mut across = if rows == columns { along } else { self.tile(columns, rows) };
-        transpose(&mut across);
+        simd::transpose::<1>(bytemuck::cast_mut(&mut across));
         if self.by_column { [across, along] } else { [along, across] }
     }
 }
@@ -74,28 +74,6 @@ fn tally(unit: Unit, buffer: &[u8; 64], valid: u64, counts: &mut [u64; 32]) {
                 u64::from((unit.mask(buffer, |seen| seen == code as u8) & valid).count_ones());
         }
     }
-}
-
-#[inline(always)]
-fn transpose(tile: &mut [u64; 64]) {
-    /// Swaps the two off-diagonal quarters of every square with sides of 2 · `SPAN`.
-    #[inline(always)]
-    fn swap_quarters<const SPAN: usize>(tile: &mut [u64; 64]) {
-        let low = u64::MAX / ((1 << SPAN) + 1);
-        for square in tile.chunks_exact_mut(2 * SPAN) {
-            for top in 0..SPAN {
-                let changed = (square[top] >> SPAN ^ square[top + SPAN]) & low;
-                square[top] ^= changed << SPAN;
-                square[top + SPAN] ^= changed;
-            }
-        }
-    }
-    swap_quarters::<32>(tile);
-    swap_quarters::<16>(tile);
-    swap_quarters::<8>(tile);
-    swap_quarters::<4>(tile);
-    swap_quarters::<2>(tile);
-    swap_quarters::<1>(tile);
 }
 
 #[cfg(test)]

@@ -139,9 +139,9 @@ def read_lagged(
     with _naming(path):
         format = opening.format_by_name(os.fspath(path))
         if format == "npy":
-            from .owned_formats import read_array
+            from .owned_formats import read_array, reading
 
-            with opening.open_bytes(os.fspath(path)) as file:
+            with opening.open_bytes(os.fspath(path)) as file, reading(format):
                 array = read_array(file)
             if axes is None and array.dtype.kind not in "biuf":
                 check_no_threshold(threshold, "the file")

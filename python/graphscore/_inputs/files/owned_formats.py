@@ -4,7 +4,8 @@ import io
 import json
 import math
 import warnings
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any, BinaryIO
 
 import numpy as np
@@ -169,10 +170,16 @@ _PACKAGES = {"xlsx": "pandas and openpyxl"}
 
 
 def read(content: BinaryIO | str, format: str, request: Request) -> Square | EdgeList | str:
+    with reading(format):
+        return READERS[format](content, request)
+
+
+@contextmanager
+def reading(format: str) -> Iterator[None]:
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
-            return READERS[format](content, request)
+            yield
     except ImportError as error:
         raise ImportError(
             f"reading {format} files needs {_PACKAGES.get(format, error.name)}"

@@ -46,7 +46,7 @@ def retrieve_adjacency_matrix(
         matrix = _weights(graph, "graph")
         cells, labels = matrix.dense(), matrix.nodes.labels
     else:
-        native, nodes = as_graph(graph, "graph", "weights")
+        native, nodes = _graph(graph, "graph")
         labels = nodes.labels
         cells = native.to_matrix(coding="weights", labels=labels).astype(np.int64)
     if order_nodes is None:
@@ -86,12 +86,11 @@ def _scored(
     pred: Any,
     node_order: NodeOrder | None,
 ) -> _Answer:
-    if type(target) is not type(pred):
-        # The core checks two arrays as it reads them.
-        for graph, name in zip((target, pred), _NAMES, strict=True):
-            if type(graph) is ndarray:
-                _core.check_no_marks(graph, argument=name)
-    return score_graphs(score, target, pred, _NAMES, node_order)
+    return score_graphs(score, target, pred, _NAMES, node_order, doubts_marks=True)
+
+
+def _graph(source: Any, argument: str) -> Labelled:
+    return as_graph(source, argument, "weights", doubts_marks=True)
 
 
 def _shd_of_graphs(target: Any, pred: Any, double: bool, node_order: NodeOrder | None) -> Any:
@@ -103,14 +102,14 @@ def _shd_of_graphs(target: Any, pred: Any, double: bool, node_order: NodeOrder |
 
 def get_CPDAG(dag: GraphLike) -> NDArray[np.float64]:
     """The CPDAG of a DAG, as a 0/1 matrix of floats."""
-    cpdag = as_graph(dag, "dag", "weights").completed("dag").native
+    cpdag = _graph(dag, "dag").completed("dag").native
     return cpdag.to_matrix(coding="weights", labels=None).astype(np.float64)
 
 
 def SHD_CPDAG(target: GraphLike, pred: GraphLike, *, node_order: NodeOrder | None = None) -> Any:
     """The SHD between the two CPDAGs, where any difference in a pair costs 1."""
-    first = as_graph(target, "target", "weights").completed("target")
-    return SHD(first, as_graph(pred, "pred", "weights").completed("pred"), False, node_order)
+    first = _graph(target, "target").completed("target")
+    return SHD(first, _graph(pred, "pred").completed("pred"), False, node_order)
 
 
 def SID(target: GraphLike, pred: GraphLike, *, node_order: NodeOrder | None = None) -> np.float64:
@@ -162,7 +161,7 @@ def precision_recall(
     that equals its mirror is multiplied by min(0.1, half the smallest non-zero score).
     """
     names = ("target", "prediction")
-    graph, scores = as_graph(target, names[0], "weights"), _weights(prediction, names[1])
+    graph, scores = _graph(target, names[0]), _weights(prediction, names[1])
     return score_in_order(
         lambda truth, matrix: _curve(truth, matrix, low_confidence_undirected),
         (target, prediction),
