@@ -65,8 +65,8 @@ def draw_matrix(rng: np.random.Generator, size: int, precision: bool) -> Any:
 def attempt(call: Any, *matrices: Any) -> Any:
     try:
         return call(*matrices)
-    except REFUSALS:
-        return "refused"
+    except REFUSALS as error:
+        return "logits" if "may be logits" in str(error) else "refused"
 
 
 def public_functions(rng: np.random.Generator) -> None:
@@ -75,6 +75,9 @@ def public_functions(rng: np.random.Generator) -> None:
     pair = [draw_matrix(rng, size, function.precision) for _ in range(2)]
     dense = attempt(function.call, pair[0], np.asfortranarray(pair[1]))
     sparse = attempt(function.call, sp.csr_array(pair[0]), sp.coo_array(pair[1]))
+    if "logits" in (str(dense), str(sparse)):
+        # That doubt goes by the stored scores, which include a dense matrix's zeros.
+        return
     if not function.precision:
         np.testing.assert_equal(dense, sparse, name)
     elif name == "compare_precision" and "refused" not in (dense, sparse):
@@ -123,6 +126,7 @@ def raw_entry_points(data: Any) -> None:
             minor=minor,
             values=values,
             is_single=False,
+            is_exact=False,
             **names,
         )
         graph = _core.read_graph(

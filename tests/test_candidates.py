@@ -171,3 +171,8 @@ def test_the_command_takes_candidates_and_signs(tmp_path, capsys):
     ):
         assert main(["ranking", truth, scores, "--signed", "--format", "json", *option]) == 0
         assert json.loads(capsys.readouterr().out)[0]["auroc"] == auroc
+
+
+def test_a_log_probability_of_zero_is_an_early_guess():
+    scores = np.array([[0, -1, -2], [0, 0, -3], [-4, -5, 0.0]])
+    assert gs.compare_ranking(sketch("1>0", 3), scores, signed=True).early_precision == 1

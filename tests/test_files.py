@@ -360,3 +360,20 @@ def test_pickles_are_never_loaded(tmp_path):
 def test_a_file_that_declares_too_much_is_refused(saved, header, error):
     with pytest.raises(error, match=r"past the limit|more than it has room for"):
         gs.read_graph(saved(f"%%MatrixMarket matrix {header}\n1 2 1\n", "huge.mtx"))
+
+
+@pytest.mark.parametrize("separator", [", ", "; ", " | "])
+def test_spaces_beside_the_separator_are_padding(tmp_path, rng, separator):
+    cells = rng.random((6, 6)).round(3)
+    np.savetxt(tmp_path / "m.csv", cells, "%.3f", separator)
+    np.testing.assert_array_equal(gs.read_matrix(tmp_path / "m.csv").values, cells)
+
+
+def test_whole_numbers_with_a_point_keep_every_digit_or_ask(tmp_path):
+    path = tmp_path / "edges.csv"
+    path.write_text(f"from,to\n{2**53 + 1}.0,1\n{2**53}.0,2\n")
+    assert {*map(int, gs.read_graph(path).nodes)} == {2**53 + 1, 2**53, 1, 2}
+    path.write_text("from,to\n7.0,a\n7,b\n")
+    with pytest.raises(ValueError, match=r"'7' and '7\.0'"):
+        gs.read_graph(path)
+    assert len(gs.read_graph(path, ["7", "7.0", "a", "b"]).edges()) == 2

@@ -225,3 +225,14 @@ gs.shd(a, a)
 print(len(os.listdir("/proc/self/task")) - before)
 """
     assert int(run_python(program, RAYON_NUM_THREADS=rayon, OMP_NUM_THREADS=omp)) == helpers
+
+
+def test_helper_threads_that_start_under_a_cap_never_abort(run_python):
+    program = """
+from tests.sweep import gs, outcome, rng
+truth, scores = rng.random((1500, 1500)) < 0.01, rng.random((1500, 1500))
+gs.compare_ranking([[0, 1], [0, 0]], [[0, 0.5], [0.2, 0]])
+call = lambda: gs.compare_ranking(truth, scores)
+print({outcome(call, spare << 10) for spare in range(6000, 16_000, 100)} - {0, 1})
+"""
+    assert run_python(program, RAYON_NUM_THREADS="2") == "set()"

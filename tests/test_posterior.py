@@ -2,6 +2,7 @@ import json
 import tracemalloc
 
 import graphscore as gs
+import networkx as nx
 import numpy as np
 import pytest
 from graphscore import plot
@@ -47,13 +48,15 @@ def test_weighted_means_agree_with_a_loop(rng, level, size, count):
         "cpdag": [graph.to_cpdag() if graph.kind == "dag" else graph for graph in graphs],
         "skeleton": [graph.skeleton() for graph in graphs],
     }[level]
+    arcs = stack & (~stack.transpose(0, 2, 1) | np.eye(size, dtype=bool))
+    cyclic = [not nx.is_directed_acyclic_graph(nx.DiGraph(own)) for own in arcs]
     buffer = np.zeros_like(stack[0])
     reused = (np.copyto(buffer, sample) or buffer for sample in stack)
     for samples, given in (stack, weights), (reused, iter(weights)), (graphs, 1e200 * weights):
         found = gs.compare_posterior(truth, samples, given, level=level)
         shds = [gs.shd(truth, sample, level=level) for sample in stack]
         assert found.expected_shd == pytest.approx(shares @ shds)
-        assert found.cyclic_share == pytest.approx(shares @ [g.kind == "cyclic" for g in graphs])
+        assert found.cyclic_share == pytest.approx(shares @ cyclic)
         cells = np.array([graph.to_adjacency() for graph in at_level])
         # No level takes self-loops away.
         cells |= stack & np.eye(size, dtype=bool)
@@ -143,3 +146,15 @@ def test_order_divergence_counts_the_arcs_that_point_backwards(rng):
     for wrong, message in (order[1:], "only truth has"), ([0] * 30, "more than once"):
         with pytest.raises(ValueError, match=message):
             gs.order_divergence(truth, wrong)
+
+
+@pytest.mark.parametrize("mark", ["<->", "o->", "---"])
+def test_a_cycle_counts_whatever_other_marks_a_sample_has(mark):
+    path = [("a", "-->", "b"), ("b", "-->", "c"), ("a", mark, "d")]
+    samples = [path, [*path, ("c", "-->", "a")], [*path, ("d", "-->", "d")], path]
+    assert gs.compare_posterior([("a", "b"), ("c", "d")], samples).cyclic_share == 0.5
+
+
+def test_a_self_loop_beside_undirected_edges_is_a_cycle():
+    samples = np.array([[[1, 1], [1, 0]], [[0, 1], [1, 0]]])
+    assert gs.compare_posterior(np.eye(2, k=1), samples).cyclic_share == 0.5

@@ -278,3 +278,9 @@ def test_sparse_matrices_read_in_place_agree_with_the_cells_that_differ(rng, siz
             assert gs.shd(*pair) == expected
     truth.data[:1] = 0
     assert gs.shd(truth, other) == gs.shd(gs.Graph(truth), other)
+
+
+@pytest.mark.parametrize("form", [np.array, sp.csr_array, sp.coo_array])
+def test_integers_have_no_rounding_noise(form):
+    counts = np.array([[0, 1, 10**11], [1, 0, 0], [10**11, 0, 0]])
+    assert gs.shd(0 * counts, form(counts)) == len(gs.Graph(form(counts)).edges()) == 2

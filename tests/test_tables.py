@@ -196,3 +196,9 @@ def test_the_command_goes_on_past_a_bad_file_and_names_stay_text(tmp_path, capsy
     printed = capsys.readouterr()
     assert [line.split(",")[0] for line in printed.out.splitlines()[1:]] == [r"x\r=1+1", "'=good"]
     assert printed.err == "graphscore: bad\\x1b[2J: it is empty\n"
+
+
+@pytest.mark.parametrize("key", [lambda: np.float32("nan"), lambda: ("a", float("nan"))])
+def test_keys_that_hold_nan_are_one_group(key):
+    table = gs.Table.from_results({(key(), seed): seed for seed in range(2)})
+    assert [group["value"].n for group in table.summary().values()] == [2]

@@ -44,7 +44,8 @@ class WorkLimitError(ValueError): ...
 class Sparse:
     """A checked copy of a sparse matrix. `major` is `indptr`, or the rows of a COO matrix.
 
-    With `is_single` the values were float32, whose rounding noise is larger.
+    With `is_single` the values were float32, whose rounding noise is larger. With `is_exact` they
+    were integers, which have none.
     """
 
     def __new__(
@@ -56,6 +57,7 @@ class Sparse:
         minor: NDArray[np.int64],
         values: _Reals,
         is_single: bool,
+        is_exact: bool,
         argument: str,
         labels: _Labels,
     ) -> Sparse: ...
@@ -72,6 +74,8 @@ class Graph:
     def size(self) -> int: ...
     def kind(self) -> str: ...
     def is_dag(self) -> bool: ...
+    def has_cycle(self) -> bool:
+        """A directed cycle or a self-loop, whatever other marks there are."""
     def loops(self) -> _Indices: ...
     @property
     def edge_bound(self) -> int:

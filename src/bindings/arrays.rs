@@ -34,7 +34,7 @@ struct Entries<'py> {
 impl Sparse {
     #[new]
     #[expect(clippy::too_many_arguments, reason = "they are keywords")]
-    #[pyo3(signature = (*, size, layout, major, minor, values, is_single, argument, labels))]
+    #[pyo3(signature = (*, size, layout, major, minor, values, is_single, is_exact, argument, labels))]
     fn new(
         size: usize,
         layout: Choice<Layout>,
@@ -42,6 +42,7 @@ impl Sparse {
         minor: PyReadonlyArray1<i64>,
         values: PyReadonlyArray1<f64>,
         is_single: bool,
+        is_exact: bool,
         argument: &str,
         labels: Labels,
     ) -> PyResult<Self> {
@@ -49,7 +50,7 @@ impl Sparse {
         let values = values.as_slice()?;
         run(py, size.saturating_add(16 * values.len()), labels, || {
             matrix::Sparse::new(size, layout.0, indices, values, argument)
-                .map(|sparse| Self(matrix::Sparse { is_single, ..sparse }))
+                .map(|sparse| Self(matrix::Sparse { is_single, is_exact, ..sparse }))
         })
     }
 

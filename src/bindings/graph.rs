@@ -37,6 +37,10 @@ impl Graph {
         run(py, self.0.cost(), None, || self.0.is_dag())
     }
 
+    fn has_cycle(&self, py: Python) -> PyResult<bool> {
+        run(py, self.0.cost(), None, || self.0.has_cycle())
+    }
+
     #[getter]
     fn edge_bound(&self) -> usize {
         self.0.edge_bound()

@@ -56,6 +56,10 @@ impl Graph {
         }
     }
 
+    pub fn has_cycle(&self) -> Result<bool> {
+        Pdag::finds_cycle(self)
+    }
+
     /// Fails, showing the place, on a directed cycle or on marks other than `-->` and `---`.
     pub fn check_acyclic(&self, argument: &str) -> Result<()> {
         if self.is_dag_by_bits() != Some(true) {

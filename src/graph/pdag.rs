@@ -45,6 +45,22 @@ impl Pdag {
         Ok(Self { children: Lists::group(graph.size(), arcs.iter().copied())?, arcs, undirected })
     }
 
+    /// Whether a graph with any marks has a directed cycle or a self-loop.
+    pub fn finds_cycle(graph: &Graph) -> Result<bool> {
+        let (mut arcs, mut is_found) =
+            (memory::with_room(graph.edge_bound())?, !graph.loops().is_empty());
+        graph.for_each_edge(|low, high, edge| match edge {
+            Edge::FORWARD => arcs.push((low as u32, high as u32)),
+            Edge::BACKWARD => arcs.push((high as u32, low as u32)),
+            _ => is_found |= edge == Edge::TWO_CYCLE,
+        });
+        let children = Lists::group(graph.size(), arcs.iter().copied())?;
+        match (Self { children, arcs, undirected: Vec::new() }).topological_order("") {
+            Err(crate::error::Error::Input { .. }) => Ok(true),
+            order => order.map(|_| is_found),
+        }
+    }
+
     pub fn parents(&self) -> Result<Lists<u32>> {
         Lists::group(self.children.size(), self.arcs.iter().map(|&(tail, head)| (head, tail)))
     }

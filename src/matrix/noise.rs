@@ -33,6 +33,9 @@ type Visit<'a> = &'a mut dyn FnMut(Cell) -> ControlFlow<()>;
 
 impl Noise {
     pub fn of_sparse(sparse: &Sparse) -> Result<Option<Self>> {
+        if sparse.is_exact {
+            return Ok(None);
+        }
         let magnitudes = sparse.rows.items().iter().map(|entry| entry.1.abs());
         let range = magnitudes
             .fold([f64::INFINITY, 0.0], |[least, most], cell| [least.min(cell), cell.max(most)]);

@@ -18,13 +18,15 @@ pub struct Sparse {
     pub rows: Lists<(u32, f64)>,
     /// Whether the values were float32, or narrower.
     pub is_single: bool,
+    /// Whether they were integers.
+    pub is_exact: bool,
     /// The cells that were stored as 0, ascending. Only a ranking tells them from the rest.
     pub zeros: Vec<(u32, u32)>,
 }
 
 impl Sparse {
     pub fn of(rows: Lists<(u32, f64)>) -> Self {
-        Self { rows, is_single: false, zeros: Vec::new() }
+        Self { rows, is_single: false, is_exact: false, zeros: Vec::new() }
     }
 
     pub fn new(
@@ -120,7 +122,8 @@ impl Sparse {
             entries.push((row as u32, (column as u32, dense.get(row, column))))
         });
         let rows = Lists::group(dense.size(), entries.iter().copied())?;
-        Ok(Self { is_single: matches!(dense, Dense::F32(_)), ..Self::of(rows) })
+        let is_exact = !matches!(dense, Dense::F32(_) | Dense::F64(_));
+        Ok(Self { is_single: matches!(dense, Dense::F32(_)), is_exact, ..Self::of(rows) })
     }
 
     pub fn size(&self) -> usize {

@@ -83,8 +83,9 @@ pub fn curve(layers: &mut [Layer], signed: Option<bool>, higher_is_edge: bool) -
     let floor = if higher_is_edge && !survey.has_negatives() { keys.of(0.0) } else { WEAKEST };
     let (mut early, line) = early_counts(layers, keys, &cuts, &slots, floor)?;
     let zero = keys.of(0.0);
-    if higher_is_edge && floor < zero && line <= zero {
-        // Among scores of both signs, the zeros are above the line.
+    if higher_is_edge && floor < zero && line <= zero && survey.positives() > 0 {
+        // Among scores of both signs, the zeros are above the line. Among logarithms of
+        // probabilities they are the surest edges, and stay.
         early[0] -= cuts.edges_in(cuts.slot(zero));
         early[1] -= keys_between(layers, keys, zero - 1, zero)?.len() as u64;
     }

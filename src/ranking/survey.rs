@@ -70,6 +70,10 @@ impl Survey {
         self.negatives > 0
     }
 
+    pub fn positives(&self) -> u64 {
+        self.count - self.negatives - self.zeros
+    }
+
     fn largest(&self) -> f64 {
         f64::from_bits(u64::from(self.largest) << 32)
     }
@@ -96,7 +100,7 @@ impl Survey {
         {
             scores.check_no_marks(None, "scores")?;
         }
-        let positives = self.count - self.negatives - self.zeros;
+        let positives = self.positives();
         let mean = |logs: u64, count: u64| logs as f64 / count as f64;
         let finding = if 4 * self.negatives > 3 * if self.count < FEW { cells } else { self.count }
         {

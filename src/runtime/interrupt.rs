@@ -1,13 +1,12 @@
 //! Stopping long work. The calling thread polls its host; helper threads watch a shared flag.
 
+use super::pages::{THREAD_BYTES, check_room_for_threads};
 use crate::error::{Error, Result};
 use std::cell::RefCell;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-/// A new thread aborts if there is room for its stack but not for its local data.
-pub const THREAD_BYTES: usize = 8 << 20;
 pub const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Tells whether the user has asked to stop.
@@ -70,7 +69,7 @@ pub fn abandonable<R: Send + 'static>(
         return Ok(work());
     }
     let no_thread = || Error::OutOfMemory { bytes: THREAD_BYTES, remedy: None };
-    super::memory::check_room(THREAD_BYTES)?;
+    check_room_for_threads(1)?;
     let (sender, receiver) = std::sync::mpsc::channel();
     std::thread::Builder::new().spawn(move || sender.send(work())).map_err(|_| no_thread())?;
     loop {

@@ -4,5 +4,6 @@ mod cushion;
 pub mod interrupt;
 mod limit;
 pub mod memory;
+mod pages;
 pub mod parallel;
 pub mod simd;

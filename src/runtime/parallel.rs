@@ -1,8 +1,9 @@
 //! A private thread pool that survives `fork`. The caller always works too, and how work is split
 //! never depends on the number of threads, so neither do results.
 
-use super::interrupt::{POLL_INTERVAL, THREAD_BYTES, Watch, checkpoint};
+use super::interrupt::{POLL_INTERVAL, Watch, checkpoint};
 use super::memory::{self, Grow};
+use super::pages::check_room_for_threads;
 use crate::error::{Error, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::cell::Cell;
@@ -42,9 +43,11 @@ fn pool() -> Option<&'static ThreadPool> {
             return helpers.pool.as_ref();
         }
         let count = requested_threads() - 1;
-        memory::check_room(count * THREAD_BYTES).ok()?;
+        check_room_for_threads(count).ok()?;
         let pool =
             (count > 0).then(|| ThreadPoolBuilder::new().num_threads(count).build().ok()).flatten();
+        // The helpers get their local data now, while there is known to be room.
+        pool.iter().for_each(|pool| drop(pool.broadcast(|_| IN_LOOP.get())));
         let fresh = Box::into_raw(Box::new(Helpers { process, pool }));
         if HELPERS.compare_exchange(current, fresh, Ordering::AcqRel, Ordering::Acquire).is_err() {
             // SAFETY: another thread won, so `fresh` was never published.

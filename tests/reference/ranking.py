@@ -13,7 +13,9 @@ def flat(truth, strength, mask, directed):
 
 
 def measures(labels, strength, floor=-np.inf, zero=np.nan):
-    """Early precision takes nothing at or below `floor`, and nothing equal to `zero`."""
+    """Early precision takes nothing at or below `floor`, and nothing equal to `zero` unless that
+    is the best of several scores."""
+    zero = np.nan if strength.max() == zero > strength[strength > floor].min(initial=zero) else zero
     ranks = np.unique(strength, return_inverse=True)[1]
     precision, recall, _ = metrics.precision_recall_curve(labels, ranks)
     chosen = (

@@ -59,9 +59,15 @@ class Groups(NamedTuple):
 
 def _with_one_nan(parts: list[Hashable]) -> list[Hashable]:
     """One NaN equals another only if it is the same object."""
-    if not any(issubclass(kind, float) for kind in {*map(type, parts)}):
+    if not any(issubclass(kind, (float, np.floating, tuple)) for kind in {*map(type, parts)}):
         return parts
-    return [math.nan if isinstance(part, float) and part != part else part for part in parts]
+    return [*map(_one_nan, parts)]
+
+
+def _one_nan(part: Hashable) -> Hashable:
+    if type(part) is tuple:
+        return tuple(map(_one_nan, part))
+    return math.nan if isinstance(part, float | np.floating) and part != part else part
 
 
 def _positions(by: int | Iterable[int]) -> list[int]:

@@ -22,7 +22,9 @@ from .graph_rows import GraphRows
 from .rows import Chunk, Rows
 
 _BINS = 10
-_CYCLIC = MEASURES["estimate_kind"].words.index("cyclic")
+_CYCLIC, _BIDIRECTED, _PAG = map(
+    MEASURES["estimate_kind"].words.index, ("cyclic", "bidirected", "pag")
+)
 # None, without making every caller check for it.
 _Unasked = Any
 
@@ -39,7 +41,7 @@ class Calibration(NamedTuple):
 class PosteriorScores(Result):
     """Weighted means over the samples, and the scores of their marginals, off the diagonal.
 
-    cyclic_share: of the samples whose kind is "cyclic". They count in every other measure.
+    cyclic_share: of the samples with a directed cycle or a self-loop. They still count elsewhere.
     brier: the mean of (marginal - truth)².
     calibration_error: over ten equal bins, the sum of |Σ (marginal - truth)|, over the cells.
     expected_sid, and the other distances: None unless asked for, and NaN if a sample has none.
@@ -106,7 +108,7 @@ def compare_posterior(
     if is_several(truth):
         raise TypeError("truth must be one graph, against which every sample is scored")
     how = GraphRows.checked(
-        level, threshold, nodes, ["estimate_kind", "shd", "adjacency"], distances
+        level, threshold, nodes, ["estimate_kind", "self_loops", "shd", "adjacency"], distances
     )
     rows, sums = how.rows(truth, samples, "samples"), None
     if type(first := rows.first()) is tuple and len(first) == 2 and isinstance(first[1], Real):
@@ -183,7 +185,7 @@ class _Sums:
         values = {
             "expected_shd": columns["shd"],
             "expected_edges": columns["adjacency_tp"] + columns["adjacency_fp"],
-            "cyclic_share": columns["estimate_kind"] == _CYCLIC,
+            "cyclic_share": self._are_cyclic(chunk, columns),
         } | {f"expected_{name}": np.where(weights, columns[name], 0) for name in self.how.distances}
         for name, column in values.items():
             self.totals[name] = self.totals.get(name, 0.0) + float((column * weights).sum())
@@ -193,6 +195,14 @@ class _Sums:
         # In the order of the cells' own sums, so that a cell that every sample has is exactly 1.
         self.weight = float(np.append(self.weight, weights).cumsum()[-1])
         self.count += len(weights)
+
+    def _are_cyclic(self, chunk: Chunk, columns: dict[str, Any]) -> Any:
+        kinds = columns["estimate_kind"]
+        found = (kinds == _CYCLIC) | (columns["self_loops_tp"] + columns["self_loops_fp"] > 0)
+        # These kinds go by the marks alone.
+        for at in ((kinds == _BIDIRECTED) | (kinds == _PAG)).nonzero()[0].tolist():
+            found[at] = self.how.estimate(chunk.estimates[at], self.truth).native.has_cycle()
+        return found
 
     def scores(self) -> PosteriorScores:
         if not 0 < self.weight < math.inf:

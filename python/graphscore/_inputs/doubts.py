@@ -51,6 +51,8 @@ def _twins(labels: Labels, joined: str | None) -> tuple[Hashable, Hashable] | No
 
 
 def _about_text(names: Sequence[str], joined: str) -> Doubt | None:
+    if ".0" in joined and (both := {*re.findall(r"(?m)^(\d+)\.0$", joined)}.intersection(names)):
+        return Doubt(f"has the nodes '{min(both)}' and '{min(both)}.0', which may be one")
     if ("#" in joined or "<" in joined) and (error := re.search(_ERRORS, joined)):
         return missing(error[0])
     if any(sign in joined for sign in ";|["):

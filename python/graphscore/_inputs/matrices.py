@@ -116,6 +116,7 @@ def from_entries(
         minor=np.require(columns, np.int64, ["C", "A"]),
         values=np.require(values, np.float64, ["C", "A"]),
         is_single=dtype.kind == "f" and dtype.itemsize < 8,
+        is_exact=dtype.kind != "f",
         argument=argument,
         labels=nodes.labels,
     )

@@ -17,7 +17,7 @@ Labels: TypeAlias = Sequence[Hashable]
 Places: TypeAlias = NDArray[np.uint32] | None
 
 _FEW_NODES = 4
-_WHOLE = re.compile(r"-?\d+(\.\d+)?(e[+-]\d+)?")
+_WHOLE = re.compile(r"-?\d+(\.\d+)?(e[+-]\d{1,3})?")
 
 
 class Listing(NamedTuple):
@@ -281,6 +281,14 @@ def is_missing(label: Hashable) -> bool:
     return label is None or not (isinstance(is_itself, bool | np.bool_) and is_itself)
 
 
+def _whole_number(text: str) -> str:
+    """Its digits, or "" for a fraction. A float would merge long numbers."""
+    from decimal import Decimal
+
+    number = Decimal(text)
+    return str(int(number)) if number.adjusted() < 100 and number == int(number) else ""
+
+
 def tidied(labels: Labels, textual: bool) -> tuple[Labels, Places]:
     """Makes one node of the spellings that only a program would tell apart."""
     if not (textual or {*map(type, labels)} == {str}):
@@ -291,9 +299,8 @@ def tidied(labels: Labels, textual: bool) -> tuple[Labels, Places]:
         names = [normalize("NFC", name) for name in names]
     elif textual and ("." in joined or "+" in joined) and all(map(_WHOLE.fullmatch, names)):
         # np.savetxt and R write whole numbers so, unless told otherwise.
-        numbers = [name if name.isdecimal() else float(name) for name in names]
-        is_whole = all(isinstance(number, str) or number.is_integer() for number in numbers)
-        names = [*map(spelled, numbers)] if is_whole else names
+        numbers = [name if name.isdecimal() else _whole_number(name) for name in names]
+        names = names if "" in numbers else numbers
     else:
         return tuple(labels), None
     distinct = tuple(dict.fromkeys(names))

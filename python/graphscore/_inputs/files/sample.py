@@ -114,6 +114,12 @@ class _Split(NamedTuple):
         return cls(separator, rows, span, [fields for fields in data if len(fields) == span])
 
 
+def _is_spaced(fields: list[str]) -> bool:
+    """Whether spaces set apart a value, and do more than pad another separator."""
+    is_padding = re.fullmatch(r"([^ ]+ ?[,;|] )+[^ ]+", " ".join(fields))
+    return not is_padding and re.fullmatch(_VALUE, fields[-1]) is not None
+
+
 def _split(text: str, separators: Sequence[str]) -> _Split:
     """By the separator that gives the most rows of one span."""
     opening = text[: 1 << 20]
@@ -125,11 +131,7 @@ def _split(text: str, separators: Sequence[str]) -> _Split:
     if len(best) == 1 or best[0].separator == "\t" or not most:
         return best[0 if most else -1]
     # Spaces are part of names, unless they set apart a value. Commas may be decimal marks.
-    best = [
-        split
-        for split in best
-        if split.separator != " " or all(re.fullmatch(_VALUE, row[-1]) for row in split.even)
-    ]
+    best = [split for split in best if split.separator != " " or all(map(_is_spaced, split.even))]
     others = [split for split in best if split.separator != ","]
     if others and all(
         "," not in field or is_number(field) for row in others[0].even for field in row
