@@ -151,11 +151,15 @@ def test_lingam_models_with_weights(skewed, module, name, options):
     assert gs.shd(TRUTH, model, threshold=2) == 3
 
 
-def test_lingam_models_with_other_data(data):
-    lingam, gaps = load("lingam"), data[:400].copy()
+@pytest.mark.skipif(sys.version_info < (3, 11), reason="mLiNGAM needs a later scikit-learn")
+def test_lingam_on_data_with_gaps(data):
+    gaps = data[:400].copy()
     gaps[::20, 3] = np.nan
-    assert gs.shd(TRUTH, lingam.mLiNGAM().fit(gaps), threshold=0.3) == 0
-    grouped = lingam.GroupDirectLiNGAM().fit(data[:400], [[0, 1], [2], [3]])
+    assert gs.shd(TRUTH, load("lingam").mLiNGAM().fit(gaps), threshold=0.3) == 0
+
+
+def test_lingam_on_groups_of_variables(data):
+    grouped = load("lingam").GroupDirectLiNGAM().fit(data[:400], [[0, 1], [2], [3]])
     assert gs.shd(TRUTH, grouped, threshold=0.3) == 0
 
 

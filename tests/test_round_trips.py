@@ -105,7 +105,9 @@ def write(rng, graph, folder):
         writers = {
             "gml": nx.write_gml,
             "graphml": nx.write_graphml,
-            "json": lambda graph, path: path.write_text(json.dumps(nx.node_link_data(graph))),
+            "json": lambda graph, path: path.write_text(
+                json.dumps(nx.node_link_data(graph, edges="edges"))
+            ),
             "txt": lambda graph, path: path.write_text(
                 "".join(f"{a} {b} {{}}\n" for a, b in graph.edges), "utf-8"
             ),

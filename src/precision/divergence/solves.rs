@@ -49,7 +49,7 @@ fn by_solves<const W: usize>(factor: &Factor, entries: &Entries) -> Result<Vec<[
     parallel::map_with(factor.solve_cost() > PARALLEL_COST, firsts, workspace, |space, first| {
         let block = space.rows::<W>();
         entries.copy_columns(first, places, block);
-        factor.solve(block);
+        factor.solve(block)?;
         let trace = places[first..]
             .iter()
             .zip(0..W)

@@ -27,7 +27,7 @@ impl Inverse {
         let numbered = tail_panels.chunks_exact_mut(size).zip((head..).step_by(WIDTH));
         parallel::for_each(is_large, numbered, |(panel, first)| {
             set_identity(&mut panel[first..]);
-            factor.tail.solve(&mut panel[first..]);
+            factor.tail.solve(&mut panel[first..])?;
             Ok(())
         })?;
         // Each panel takes its upper rows from the lower rows of the panels before it.

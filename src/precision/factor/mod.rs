@@ -96,21 +96,21 @@ impl Factor {
         let mut vector = memory::collect((0..size as u64).map(scattered))?;
         let mut block = memory::filled([0.0], size)?;
         let mut length = (size as f64).sqrt();
-        let mut grow = || {
+        let mut grow = || -> Result<f64> {
             (0..size).for_each(|node| {
                 block[self.places[node] as usize] = [vector[node] / length * roots[node]]
             });
-            self.solve(&mut block);
+            self.solve(&mut block)?;
             (0..size)
                 .for_each(|node| vector[node] = block[self.places[node] as usize][0] * roots[node]);
             length = vector.iter().map(|entry| entry * entry).sum::<f64>().sqrt();
-            length
+            Ok(length)
         };
-        let first = grow();
+        let first = grow()?;
         if (0.0..1e3).contains(&first) {
             return Ok(Some(first * (size as f64).sqrt()));
         }
-        let last = grow().max(grow());
+        let last = grow()?.max(grow()?);
         Ok((0.0..1.0 / least).contains(&last).then_some(last.max(first * (size as f64).sqrt())))
     }
 
@@ -126,10 +126,11 @@ impl Factor {
     }
 
     /// Replaces `block`, whose rows are in the factor's order, by A⁻¹ times it.
-    pub fn solve<const W: usize>(&self, block: &mut [[f64; W]]) {
+    pub fn solve<const W: usize>(&self, block: &mut [[f64; W]]) -> Result<()> {
         self.head.forward(0..block.len(), block);
-        self.tail.solve(&mut block[self.head.pivots.len()..]);
+        self.tail.solve(&mut block[self.head.pivots.len()..])?;
         self.head.backward(block);
+        Ok(())
     }
 
     pub fn tail_size(&self) -> usize {
@@ -212,7 +213,7 @@ mod tests {
         for (row, &place) in matrix.rows().into_iter().zip(&factor.places) {
             block[place as usize] = [(&row * &wanted).sum()];
         }
-        factor.solve(&mut block);
+        factor.solve(&mut block)?;
         for (wanted, &place) in wanted.iter().zip(&factor.places) {
             assert!((block[place as usize][0] - wanted).abs() < 1e-12);
         }

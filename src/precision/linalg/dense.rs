@@ -29,7 +29,7 @@ impl Square {
             if symmetric && size > 5000 { Floats::zeros_partly_used } else { Floats::zeros };
         let cells = allocate(size * stride)?;
         if size > BLOCK {
-            // faer reserves about this much, untouched, for each thread that multiplies.
+            // A large one may be handed to a new thread, for which faer takes a buffer.
             memory::check_room(160 << 20)?;
         }
         Ok(Self { cells, size, stride, symmetric })
@@ -78,6 +78,7 @@ impl Square {
         let (size, lower) = (self.size, self.view());
         let parts =
             parallel::map(size > BLOCK, panel::column_bands(other.view_mut()), |(first, band)| {
+                super::prepare_thread()?;
                 let mut band = band.subrows_mut(first, size - first);
                 for column in 0..band.ncols() {
                     band.rb_mut().col_mut(column).subrows_mut(0, column).fill(0.0);
@@ -100,7 +101,8 @@ impl Square {
     }
 
     /// Solves with the trailing part of the factors that is as large as `block`.
-    pub fn solve<const W: usize>(&self, block: &mut [[f64; W]]) {
+    pub fn solve<const W: usize>(&self, block: &mut [[f64; W]]) -> Result<()> {
+        super::prepare_thread()?;
         let (rows, skipped) = (block.len(), self.size - block.len());
         let factors = self.view().submatrix(skipped, skipped, rows, rows);
         let mut block = MatMut::from_row_major_slice_mut(block.as_flattened_mut(), rows, W);
@@ -110,5 +112,6 @@ impl Square {
             block,
             Par::Seq,
         );
+        Ok(())
     }
 }

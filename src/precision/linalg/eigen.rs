@@ -18,6 +18,7 @@ pub fn largest_singular_value(
     stride: usize,
     shrink: f64,
 ) -> Result<f64> {
+    super::prepare_thread()?;
     let given = MatRef::from_column_major_slice_with_stride(cells, size, size, stride);
     let (is_symmetric, mut matrix) = (given == given.transpose(), Square::zeros(size, false)?);
     zip!(matrix.view_mut(), given).for_each(|unzip!(cell, given)| *cell = given * shrink);

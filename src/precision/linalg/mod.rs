@@ -21,9 +21,26 @@ pub const WIDTH: usize = 32;
 use crate::error::Result;
 use crate::runtime::memory;
 use faer::dyn_stack::{MemBuffer, StackReq};
+use faer::linalg::matmul::matmul;
+use faer::{Accum, Mat, Par};
+use std::cell::Cell;
 
 /// Working memory for one of faer's routines.
 fn scratch(need: StackReq) -> Result<MemBuffer> {
     let attempt = || MemBuffer::try_new(need).ok();
     memory::granted::<u8, _>(need.size_bytes(), attempt)
+}
+
+/// faer takes a buffer, of twice the cache's size, the first time that a thread multiplies, and
+/// aborts if it cannot. So each thread makes it do that while there is known to be room.
+#[inline]
+fn prepare_thread() -> Result<()> {
+    thread_local!(static IS_READY: Cell<bool> = const { Cell::new(false) });
+    if !IS_READY.get() {
+        let (mut product, factor) = (Mat::<f64>::zeros(32, 32), Mat::<f64>::zeros(32, 32));
+        memory::check_room(60 << 20)?;
+        matmul(&mut product, Accum::Replace, &factor, &factor, 1.0, Par::Seq);
+        IS_READY.set(true);
+    }
+    Ok(())
 }

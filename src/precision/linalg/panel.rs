@@ -54,6 +54,7 @@ pub fn eliminate(
     symmetric: bool,
     tiny: f64,
 ) -> Result<std::result::Result<Panel<'_>, usize>> {
+    super::prepare_thread()?;
     let (mut corner, mut right, mut below, rest) = matrix.split_at_mut(width, width);
     let failure = match (symmetric, width) {
         (true, _) => cholesky(corner.rb_mut()),
@@ -78,6 +79,7 @@ impl<'a> Panel<'a> {
     /// Does to `other` the operations on rows and columns that turn this panel's matrix into the
     /// identity beside its Schur complement. Without `sides`, only the corner and the rest are right.
     pub fn whiten<'b>(&self, other: Block<'b>, sides: bool, tiny: f64) -> Result<Panel<'b>> {
+        super::prepare_thread()?;
         let (width, symmetric) = (self.corner.nrows(), self.symmetric);
         let (mut corner, mut right, mut below, rest) = other.split_at_mut(width, width);
         for (row, column) in (0..width * usize::from(symmetric))
@@ -132,6 +134,7 @@ fn solve_sides(
     let bands =
         bands.chain(column_bands(right).filter(|_| !symmetric).map(|(_, band)| (factors, band)));
     parallel::for_each(is_large, bands, |(triangle, mut band)| {
+        super::prepare_thread()?;
         solve_lower_triangular_in_place(triangle, band.rb_mut(), Par::Seq);
         if tiny > 0.0 {
             let band = if band.row_stride() == 1 { band } else { band.transpose_mut() };
@@ -152,6 +155,7 @@ pub fn add_products(
 ) -> Result<()> {
     let work = target.nrows() * target.ncols() * products[0].0.ncols() * products.len();
     let add = |(first, mut band): (usize, Block)| {
+        super::prepare_thread()?;
         for (left, right) in products {
             let right = right.subcols(first, band.ncols());
             if !lower {

@@ -9,6 +9,7 @@ use faer::linalg::lu::partial_pivoting::{factor, solve};
 
 /// log |det matrix|, and matrix⁻¹ times each of the `sides`.
 pub fn pivoted_solve(mut matrix: Square, mut sides: Vec<Square>) -> Result<(f64, Vec<Square>)> {
+    super::prepare_thread()?;
     let size = matrix.size();
     let factoring =
         factor::lu_in_place_scratch::<u32, f64>(size, size, Par::Seq, Default::default());

@@ -81,10 +81,7 @@ impl<const N: usize> Sweep<'_, N> {
         step: impl Fn([Block; N], &[u32], &mut Totals<N>) -> Result<Option<usize>> + Sync,
     ) -> Result<Totals<N>> {
         let tree = self.tree;
-        // With room for faer's buffers, if the fronts are large enough to need them.
-        memory::check_room(
-            (8 * N).saturating_mul(tree.peak) + (64 << 20) * usize::from(tree.peak > 10_000),
-        )?;
+        memory::check_room((8 * N).saturating_mul(tree.peak))?;
         let run_task = |rows: &mut Vec<u32>, task: usize, mut waiting: Fronts| {
             let mut totals = Totals::NONE;
             for (count, &front) in tree.tasks.of(task).iter().enumerate() {
