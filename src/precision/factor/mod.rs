@@ -213,7 +213,7 @@ mod tests {
         for (row, &place) in matrix.rows().into_iter().zip(&factor.places) {
             block[place as usize] = [(&row * &wanted).sum()];
         }
-        factor.solve(&mut block)?;
+        factor.solve(&mut block).unwrap();
         for (wanted, &place) in wanted.iter().zip(&factor.places) {
             assert!((block[place as usize][0] - wanted).abs() < 1e-12);
         }
