@@ -59,5 +59,5 @@ $(VENV)/docs: requirements/docs.txt | $(BIN)/python
 
 $(VENV)/tools: requirements/tools.txt requirements/peers.txt | $(BIN)/python
 	$(BIN)/pip install --quiet -r requirements/tools.txt
-	$(BIN)/pip install --quiet --no-deps -r requirements/peers.txt
+	$(BIN)/pip install --quiet --no-deps --ignore-requires-python -r requirements/peers.txt
 	touch $@

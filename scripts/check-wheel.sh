@@ -21,7 +21,7 @@ sys.exit(result.failed or not result.attempted)' "$root/README.md"
 }
 with_tests() {
     fresh "$@" "$wheel" -r "$root/requirements/tools.txt"
-    "$1/bin/pip" install --quiet --no-deps -r "$root/requirements/peers.txt"
+    "$1/bin/pip" install --quiet --no-deps --ignore-requires-python -r "$root/requirements/peers.txt"
     (cd "$root" && "$scratch/$1/bin/pytest" -q -p no:cacheprovider)
 }
 
