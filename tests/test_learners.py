@@ -6,6 +6,7 @@ import logging
 import pickle
 import sys
 import types
+from importlib.metadata import version
 
 import graphscore as gs
 import numpy as np
@@ -151,7 +152,10 @@ def test_lingam_models_with_weights(skewed, module, name, options):
     assert gs.shd(TRUTH, model, threshold=2) == 3
 
 
-@pytest.mark.skipif(sys.version_info < (3, 11), reason="mLiNGAM needs a later scikit-learn")
+@pytest.mark.skipif(
+    not version("scikit-learn").startswith(("1.8.", "1.9.")),
+    reason="mLiNGAM calls a private function of scikit-learn, as it is in 1.8 and 1.9",
+)
 def test_lingam_on_data_with_gaps(data):
     gaps = data[:400].copy()
     gaps[::20, 3] = np.nan
@@ -490,8 +494,9 @@ def test_pgmpy_models_with_more_to_them():
         (models.JunctionTree([(("a", "b"), ("b", "c"))]), [(("a", "b"), "---", ("b", "c"))]),
     ]:
         assert gs.shd(edges, model) == 0
-    with pytest.raises(TypeError, match="without their marks"):
-        gs.Graph(base.MAG([("a", "b", "-", ">")]).edges)
+    for mixed in base.MAG([("a", "b", "-", ">")]), base.ADMG([("a", "b")], [("b", "c")]):
+        with pytest.raises(TypeError, match="without their marks"):
+            gs.Graph(mixed.edges)
 
 
 def test_gcastle_tensors():

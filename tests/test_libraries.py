@@ -1,5 +1,7 @@
 """Other libraries' graphs and arrays, each holding the chain 0 --> 1 --> 2."""
 
+import gc
+
 import graphscore as gs
 import igraph
 import networkx as nx
@@ -117,6 +119,16 @@ def test_an_undirected_graph_has_no_two_cycles():
 
 def test_a_view_lacks_isolated_nodes():
     assert gs.shd(CHAIN, nx.DiGraph([(0, 1)]).edges) == 1
+
+
+@pytest.mark.parametrize("kind", [nx.Graph, nx.DiGraph, nx.MultiGraph, nx.MultiDiGraph])
+def test_a_view_outlives_its_graph(kind):
+    graph = kind([("a", "b")])
+    mark = "-->" if graph.is_directed() else "---"
+    views = [graph.edges, graph.edges(data=True), getattr(graph, "in_edges", graph.edges)]
+    del graph
+    gc.collect()
+    assert all(gs.Graph(view).edges() == [("a", mark, "b")] for view in views)
 
 
 def test_marks_are_checked():

@@ -169,15 +169,17 @@ def _networkx(graph: Any, argument: str, weighted: bool) -> EdgeList:
 
 
 def _networkx_edges(view: Any, argument: str, weighted: bool) -> EdgeList:
-    # A view has no public way to its graph, which alone says what its edges mean.
-    graph = getattr(view, "_viewer", view)._graph  # noqa: SLF001
-    is_directed = graph.is_directed()
-    own_marks = _marks(_data(graph.edges(data=True)), is_directed, argument)
-    if _mark_reader(graph, argument) or isinstance(own_marks, np.ndarray):
+    # A view may outlive its graph, and has no public way to the attributes that it leaves out.
+    whole = getattr(view, "_viewer", view)
+    kind, described = type(whole).__name__, list(whole(data=True))
+    own_marks = _marks(_data(described), kind.startswith(("Out", "In")), argument)
+    # pgmpy keeps the mark at each end under that node's name.
+    has_ends = any({a, b} <= own.keys() or "marks" in own for a, b, own in described)
+    if has_ends or isinstance(own_marks, np.ndarray):
         raise TypeError(f"{argument} may list edges without their marks; pass the graph itself")
     edges = list(view)
     # `keys` is a flag on a view of data. On `G.edges`, which always lists them, it is a method.
-    if graph.is_multigraph() and view.keys:
+    if "Multi" in kind and view.keys:
         edges = [(a, b, *data) for a, b, _key, *data in edges]
     return _listed(None, edges, own_marks, argument, weighted)
 
