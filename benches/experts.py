@@ -50,10 +50,10 @@ def accuracy(a: Any, b: Any) -> dict[str, float]:
     }
 
 
-def areas(truth: Any, scores: Any) -> list[float]:
+def areas(truth: Any, scores: Any, strength: Any = np.abs) -> list[float]:
     """AUROC and average precision."""
-    sizes = np.abs(scores)
-    np.fill_diagonal(sizes, -1)
+    sizes = strength(scores)
+    np.fill_diagonal(sizes, -np.inf)
     return flat_areas(np.sort(sizes, axis=None)[len(sizes) :], np.sort(sizes[truth != 0]))
 
 

@@ -45,6 +45,12 @@ def cases(rng: np.random.Generator) -> Iterator[Case]:
                 )
                 yield ranking_case(name, truth, scores.astype(dtype), is_plain)
 
+    truth = families.dag(rng, 300, 600)
+    logits = rng.normal(4.0 * truth - 2, 2)
+    peer = Peer("NumPy", partial(experts.areas, truth, logits, np.copy))
+    call = partial(our_areas, truth, logits, signed=True)
+    yield Case("compare_ranking", "d = 300, logits", call, [peer])
+
     truth = families.dag(rng, 1000, 2000)
     truth[200:] = 0
     scores, other = rng.normal(truth, 0.5), ~np.eye(1000, dtype=bool)

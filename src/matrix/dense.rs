@@ -84,7 +84,7 @@ macro_rules! with_view {
         }
     };
 }
-pub(super) use with_view;
+pub(crate) use with_view;
 
 impl Dense<'_> {
     #[inline]

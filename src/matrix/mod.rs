@@ -10,6 +10,7 @@ mod pack;
 mod sparse;
 
 pub use bits::Bits;
+pub(crate) use dense::with_view;
 pub use dense::{Dense, Number};
 pub use divisor::Divisor;
 pub use lists::Lists;

@@ -30,7 +30,7 @@ fn has(nodes: Option<&[bool]>, node: usize) -> bool {
 
 impl Candidates<'_> {
     /// Whether the cell is one and, if pairs are not `directed`, whether its mirror is.
-    #[inline]
+    #[inline(never)]
     pub fn contain(&self, row: usize, column: usize, directed: bool) -> bool {
         let [cell, mirror] = match *self {
             Self::Block { diagonal: false, .. } | Self::Edges(_) if row == column => [false; 2],

@@ -37,14 +37,21 @@ impl Curve {
         let room = slots.len() + 1;
         let (mut tops, mut tp, mut fp) =
             (memory::zeros::<u64>(room)?, memory::zeros(room)?, memory::zeros(room)?);
-        let (mut hits, mut chosen, mut corners) = (0, 0, 0);
-        // An empty slot's corner is written over.
-        for (index, slot) in slots.iter().enumerate().rev() {
-            (hits, chosen) = (hits + cuts.edges_in(index), chosen + slot.count);
-            (tops[corners], tp[corners + 1], fp[corners + 1]) =
-                (slot.top, hits as i64, (chosen - hits) as i64);
+        let (mut hits, mut others, mut corners) = (0, 0, 0);
+        let (own_tops, own_tp, own_fp) =
+            (&mut tops[..room - 1], &mut tp[1..room], &mut fp[1..room]);
+        let mut add = |slot: Slot, edges: u32| {
+            hits += i64::from(edges);
+            others += slot.count as i64 - i64::from(edges);
+            (own_tops[corners], own_tp[corners], own_fp[corners]) = (slot.top, hits, others);
+            // An empty slot's corner is written over.
             corners += usize::from(slot.count > 0);
+        };
+        for (&[cut, above], &edges) in slots[1..].as_chunks().0.iter().zip(&cuts.edges).rev() {
+            add(above, 0);
+            add(cut, edges);
         }
+        add(slots[0], 0);
         simd::dispatch(
             #[inline(always)]
             |_| tops[..corners].iter_mut().for_each(|top| *top = keys.score(*top).to_bits()),

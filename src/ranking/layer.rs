@@ -4,7 +4,7 @@ use super::candidates::Candidates;
 use super::keys::{Keys, WEAKEST};
 use crate::error::{Cell, Result};
 use crate::graph::{Edge, Graph};
-use crate::matrix::{Dense, Matrix};
+use crate::matrix::{Dense, Matrix, Number, with_view};
 use crate::runtime::{memory::Room, parallel, simd::set_bits};
 
 const TILE: usize = 64;
@@ -70,12 +70,13 @@ impl<'a> Layer<'a> {
 
     /// Adds the keys of the true edges that are candidates.
     pub(super) fn add_positives(&self, keys: Keys, positives: &mut Vec<u64>) -> Result<()> {
-        let key = |row, column| self.score(row, column).map_or(WEAKEST, |score| keys.of(score));
         positives.make_room(self.truth.edge_bound() * 2 + self.truth.loops().len())?;
-        let mut add = |row, column| {
-            if self.candidates.contain(row, column, self.directed) {
-                let mirror = if self.directed { WEAKEST } else { key(column, row) };
-                positives.push(key(row, column).max(mirror));
+        let first = positives.len();
+        // Each edge's place holds its two nodes, until the scores are read in a loop of their own.
+        let is_any = matches!(self.candidates, Candidates::Block { rows: None, columns: None, .. });
+        let mut add = |row: usize, column: usize| {
+            if (is_any && row != column) || self.candidates.contain(row, column, self.directed) {
+                positives.push((row as u64) << 32 | column as u64);
             }
         };
         if self.directed {
@@ -84,7 +85,25 @@ impl<'a> Layer<'a> {
             self.truth.loops().iter().for_each(|&node| add(node as usize, node as usize));
             self.truth.for_each_edge(|low, high, _| add(low, high));
         }
+        match self.scores {
+            Matrix::Dense(dense) if self.filled.is_none() && dense.size() == self.truth.size() => {
+                with_view!(dense, |view| self.look_up(&mut positives[first..], |row, column| {
+                    keys.of(view[[row, column]].value())
+                }))
+            }
+            _ => self.look_up(&mut positives[first..], |row, column| {
+                self.score(row, column).map_or(WEAKEST, |score| keys.of(score))
+            }),
+        }
         Ok(())
+    }
+
+    #[inline(always)]
+    fn look_up(&self, cells: &mut [u64], key: impl Fn(usize, usize) -> u64) {
+        for cell in cells {
+            let (row, column) = ((*cell >> 32) as usize, *cell as u32 as usize);
+            *cell = key(row, column).max(if self.directed { WEAKEST } else { key(column, row) });
+        }
     }
 
     /// The first candidate's cell whose score `is_wanted`.

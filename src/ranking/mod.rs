@@ -1,5 +1,6 @@
 //! How well scores rank the true edges first.
 
+mod buckets;
 mod candidates;
 mod curve;
 mod keys;
@@ -40,7 +41,7 @@ pub fn curve(layers: &mut [Layer], signed: Option<bool>, higher_is_edge: bool) -
         (candidates + count, cells + if directed { count } else { 2 * count })
     });
     let scored = layers.iter().map(|layer| layer.scores.stored() as u64).sum();
-    let (layers, cuts) = (&*layers, Cuts::new(positives, candidates.min(scored))?);
+    let (layers, cuts) = (&*layers, Cuts::new(keys, positives, candidates.min(scored))?);
     let mut total: Option<(Vec<Slot>, Survey)> = None;
     for layer in layers {
         // The first thread to start goes on with the counts of the layers before.
@@ -73,7 +74,6 @@ pub fn curve(layers: &mut [Layer], signed: Option<bool>, higher_is_edge: bool) -
     }
     let (mut slots, survey) =
         total.map_or_else(|| cuts.empty_slots().map(|slots| (slots, Survey::default())), Ok)?;
-    slots.pop();
     if signed.is_none() {
         survey.check_magnitudes(layers, cells)?;
     }
@@ -102,11 +102,20 @@ fn early_counts(
     floor: u64,
 ) -> Result<([u64; 2], u64)> {
     let (wanted, mut hits, mut chosen, mut line) = (cuts.total, 0, 0, u64::MAX);
-    for (index, slot) in slots.iter().enumerate().rev().filter(|(_, slot)| slot.count > 0) {
+    for (index, slot) in slots.iter().enumerate().rev() {
+        let below = cuts.below(index);
+        // Whether a slot is empty cannot be predicted, so that is not asked far above the line.
+        if chosen + slot.count < wanted && below > Some(floor) {
+            (hits, chosen) = (hits + cuts.edges_in(index), chosen + slot.count);
+            line = below.unwrap_or(WEAKEST) + 1;
+            continue;
+        }
+        if slot.count == 0 {
+            continue;
+        }
         if chosen >= wanted || slot.top <= floor {
             break;
         }
-        let below = cuts.below(index);
         if index % 2 == 1 || (chosen + slot.count <= wanted && below >= Some(floor)) {
             (hits, chosen) = (hits + cuts.edges_in(index), chosen + slot.count);
             line = if index % 2 == 1 { slot.top } else { below.unwrap_or(WEAKEST) + 1 };

@@ -1,13 +1,18 @@
 //! Counting candidates into the gaps between the true edges' scores, which is all that the curves
 //! depend on. Only those scores are sorted.
 
-use super::keys::WEAKEST;
+use super::buckets::Buckets;
+use super::keys::{Keys, WEAKEST};
 use crate::error::Result;
 use crate::runtime::memory::{self, Grow};
 use crate::runtime::simd::{self, Unit, set_bits};
 
 /// A key is compared with this many cuts at once.
 const WINDOW: usize = 8;
+/// So many keys are counted at a time.
+const STEP: usize = 512;
+/// So many entries of the table are written at a time.
+const FILL: usize = 16;
 
 /// Slot 2k + 1 holds the keys equal to cut k, and slot 2k those between it and the cut below.
 #[derive(Clone, Copy, Default, bytemuck::Zeroable)]
@@ -25,38 +30,6 @@ impl Slot {
     }
 }
 
-/// Ranges of keys, in order. The scale is by the leading bits, which are about a logarithm.
-#[derive(Clone, Copy)]
-struct Buckets {
-    lowest: u64,
-    shift: u32,
-    last: u64,
-}
-
-impl Buckets {
-    /// From about `count` to twice as many, over the range of the keys.
-    fn new(keys: &[u64], count: usize) -> Self {
-        // The weakest is far from every other key, and would stretch the buckets.
-        let (least, highest) = simd::dispatch(
-            #[inline(always)]
-            |_| {
-                keys.iter().fold((u64::MAX, 0), |(least, most), &key| {
-                    (least.min(key.wrapping_sub(1)), key.max(most))
-                })
-            },
-        );
-        let span = highest.saturating_sub(least);
-        let wanted = count.clamp(2, 1 << 28).ilog2() + 1;
-        let shift = (u64::BITS - span.leading_zeros()).saturating_sub(wanted);
-        Self { lowest: least, shift, last: (span >> shift) + 1 }
-    }
-
-    #[inline(always)]
-    fn of(self, key: u64) -> usize {
-        (key.saturating_sub(self.lowest) >> self.shift).min(self.last) as usize
-    }
-}
-
 pub struct Cuts {
     /// The distinct keys of the true edges, ascending, and then a window of `u64::MAX`.
     keys: Vec<u64>,
@@ -64,83 +37,46 @@ pub struct Cuts {
     pub edges: Vec<u32>,
     pub total: u64,
     buckets: Buckets,
-    /// For each bucket and for their end, the cuts below it. It replaces most of a binary search.
-    starts: Vec<u32>,
-    /// If the candidates far outnumber the cuts: finer buckets, each with the one slot of all its
-    /// keys, or with a spare last slot if it holds a cut.
-    direct: Option<(Buckets, Vec<u16>)>,
+    /// After `FILL` spare entries, for each bucket and for their end: the slot of its first cut or,
+    /// if it has none, of all its keys. It replaces most of a binary search.
+    table: Vec<u32>,
+    /// Whether most buckets have no cut.
+    is_fine: bool,
 }
 
 impl Cuts {
-    pub fn new(mut positives: Vec<u64>, candidates: u64) -> Result<Self> {
-        let (buckets, total) = (Buckets::new(&positives, 2 * positives.len()), positives.len());
-        let mut starts = memory::zeros::<u32>(buckets.last as usize + 3)?;
-        let mut keys = memory::filled(u64::MAX, total + WINDOW)?;
-        let mut edges = memory::zeros::<u32>(total + WINDOW)?;
-        let homes = simd::dispatch(
-            #[inline(always)]
-            |_| memory::collect(positives.iter().map(|&key| buckets.of(key) as u32)),
-        )?;
-        homes.iter().for_each(|&home| starts[home as usize + 2] += 1);
-        accumulate(&mut starts);
-        for (&key, &home) in positives.iter().zip(&homes) {
-            keys[starts[home as usize + 1] as usize] = key;
-            starts[home as usize + 1] += 1;
-        }
-        starts.pop();
-        for ends in starts.windows(2).filter(|ends| (ends[1] - ends[0]) as usize > WINDOW) {
-            keys[ends[0] as usize..ends[1] as usize].sort_unstable();
-        }
-        // Within its bucket, a key's place is the number of lesser ones.
-        let mut cuts =
-            Self { keys, edges: Vec::new(), total: total as u64, buckets, starts, direct: None };
-        let mut places = [0; 64];
-        for chunk in cuts.keys[..total].chunks(64) {
-            cuts.places(chunk, &mut places);
-            for (&key, &place) in chunk.iter().zip(&places) {
-                positives[place as usize / 2] = key;
-                edges[place as usize / 2] += 1;
+    pub fn new(keys: Keys, mut cuts: Vec<u64>, candidates: u64) -> Result<Self> {
+        let total = cuts.len();
+        let mut buckets = Buckets::new(keys, &cuts, total);
+        buckets.sort(&mut cuts)?;
+        let mut edges = memory::filled(1_u32, total)?;
+        let mut repeats = 0;
+        for at in 1..total {
+            if cuts[at] == cuts[at - 1] {
+                repeats += 1;
+                edges[at - repeats] += 1;
+            } else if repeats > 0 {
+                cuts[at - repeats] = cuts[at];
             }
         }
-        let mut distinct = 0;
-        for at in 0..total {
-            (cuts.keys[distinct], edges[distinct]) = (positives[at], edges[at]);
-            distinct += usize::from(edges[at] > 0);
-        }
+        let distinct = total - repeats;
         edges.truncate(distinct);
-        cuts.edges = edges;
-        if distinct < total {
-            cuts.keys.truncate(distinct);
-            cuts.starts.fill(0);
-            cuts.keys.iter().for_each(|&key| cuts.starts[buckets.of(key) + 1] += 1);
-            accumulate(&mut cuts.starts);
-            cuts.keys.extend([u64::MAX; WINDOW]);
+        cuts.truncate(distinct);
+        cuts.try_extend([u64::MAX; WINDOW])?;
+        let is_fine = candidates > 10 * distinct as u64;
+        if is_fine {
+            buckets = Buckets::new(keys, &cuts[..distinct], 16 * distinct);
         }
-        if distinct < usize::from(u16::MAX / 2) && candidates > 16 * distinct as u64 + 1000 {
-            cuts.direct = Some(cuts.direct_slots((candidates as usize / 3).min(64 * distinct))?);
-        }
-        Ok(cuts)
-    }
-
-    fn direct_slots(&self, count: usize) -> Result<(Buckets, Vec<u16>)> {
-        let keys = &self.keys[..self.edges.len()];
-        let (buckets, spare) = (Buckets::new(keys, count), 2 * keys.len() as u16 + 1);
-        let mut slots = memory::with_room(buckets.last as usize + 1)?;
-        for (&key, slot) in keys.iter().zip((0..).step_by(2)) {
-            slots.resize(buckets.of(key), slot);
-            slots.push(spare);
-        }
-        slots.resize(buckets.last as usize + 1, spare - 1);
-        Ok((buckets, slots))
+        let table = first_slots(&buckets.of_all(&cuts[..distinct])?, buckets.count())?;
+        Ok(Self { keys: cuts, edges, total: total as u64, buckets, table, is_fine })
     }
 
     pub fn edges_in(&self, slot: usize) -> u64 {
         if slot % 2 == 1 { self.edges[slot / 2].into() } else { 0 }
     }
 
-    /// With a spare one at the end, whose counts mean nothing.
     pub fn empty_slots(&self) -> Result<Vec<Slot>> {
-        memory::zeros(2 * self.edges.len() + 2)
+        memory::zeros(2 * self.edges.len() + 1)
     }
 
     /// The greatest cut below the keys of a slot.
@@ -148,115 +84,123 @@ impl Cuts {
         Some(self.keys[(slot / 2).checked_sub(1)?])
     }
 
-    pub fn slot(&self, key: u64) -> usize {
-        let mut places = [0; 64];
-        self.places(&[key], &mut places);
-        places[0] as usize
-    }
-
-    fn places(&self, keys: &[u64], places: &mut [u32; 64]) {
-        simd::dispatch(
-            #[inline(always)]
-            |unit| self.find_slots(unit, keys, places),
-        );
-    }
-
-    /// Of at most 64 keys. Each step is a loop of its own, as short chains of loads overlap better.
-    #[inline(always)]
-    fn find_slots(&self, unit: Unit, keys: &[u64], slots: &mut [u32; 64]) {
-        let (buckets, starts, cuts) = (self.buckets, &self.starts[..], &self.keys[..]);
-        let mut homes = [0_u32; 64];
-        for (home, &key) in homes.iter_mut().zip(keys) {
-            *home = buckets.of(key) as u32;
-        }
-        let mut firsts = [0_u32; 64];
-        for (first, &home) in firsts.iter_mut().zip(&homes[..keys.len()]) {
-            *first = starts[home as usize];
-        }
-        for ((slot, &first), &key) in slots.iter_mut().zip(&firsts).zip(keys) {
-            let window = cuts[first as usize..].first_chunk().expect("a window ends the cuts");
-            *slot = first + unit.count_below(window, key) as u32;
-        }
-        for (at, (slot, &key)) in slots.iter_mut().zip(keys).enumerate() {
-            if *slot == firsts[at] + WINDOW as u32 {
-                *slot = self.search(homes[at] as usize, key) as u32;
-            }
-            *slot = 2 * *slot + u32::from(cuts[*slot as usize] == key);
-        }
-    }
-
+    /// Of one key. `count` is for many.
     #[cold]
     #[inline(never)]
-    fn search(&self, bucket: usize, key: u64) -> usize {
-        let [start, end] = [bucket, bucket + 1].map(|at| self.starts[at] as usize);
-        let own = &self.keys[start..end];
-        // While the cuts are being sorted, a bucket that fits the window is in any order.
-        start + if own.len() > WINDOW { own.partition_point(|&cut| cut < key) } else { own.len() }
+    pub fn slot(&self, key: u64) -> usize {
+        let home = FILL + self.buckets.of(key) as usize;
+        let [start, end] = [home, home + 1].map(|at| self.table[at] as usize / 2);
+        let below = start + self.keys[start..end].partition_point(|&cut| cut < key);
+        2 * below + usize::from(self.keys[below] == key)
+    }
+
+    /// Turns each key's place, from which `entry` finds its entry in the table, into its slot.
+    #[inline(always)]
+    fn find_slots(&self, unit: Unit, keys: &[u64], places: &mut [u32], entry: impl Fn(u32) -> u32) {
+        let windows = &self.keys[..];
+        for (place, &key) in places.iter_mut().zip(keys) {
+            let first = entry(*place) as usize / 2;
+            let window = windows[first..first + WINDOW].as_array().expect("it has that length");
+            let within = unit.place_among(window, key) as usize;
+            *place = if within < 2 * WINDOW { 2 * first + within } else { self.slot(key) } as u32;
+        }
     }
 
     /// Counts the keys that are not the weakest. They are left in no order, and some are lost.
+    /// Each step is a loop of its own, as short chains of loads overlap better.
     pub fn count(&self, keys: &mut [u64], slots: &mut [Slot]) {
+        let (buckets, table) = (self.buckets, &self.table[FILL..]);
         simd::dispatch(
             #[inline(always)]
             |unit| {
-                let (mut length, mut places) = (0, [0; 64]);
-                for first in (0..keys.len()).step_by(64) {
-                    let scored = mask_of(unit, &keys[first..], |key| key != WEAKEST);
-                    if scored == u64::MAX && length == first {
-                        length += 64;
-                        continue;
+                let (length, mut places) = (without_weakest(unit, keys), [0; STEP]);
+                for mut keys in keys[..length].chunks_mut(STEP) {
+                    buckets.of_each(keys, &mut places);
+                    if self.is_fine {
+                        keys = self.count_far_from_cuts(unit, keys, &mut places, slots);
+                        self.find_slots(unit, keys, &mut places, |entry| entry);
+                    } else {
+                        self.find_slots(unit, keys, &mut places, |home| table[home as usize]);
                     }
-                    for bit in set_bits(scored) {
-                        keys[length] = keys[first + bit];
-                        length += 1;
-                    }
-                }
-                if let Some((buckets, direct)) = &self.direct {
-                    length = count_directly(*buckets, direct, &mut keys[..length], slots);
-                }
-                for chunk in keys[..length].chunks(64) {
-                    self.find_slots(unit, chunk, &mut places);
-                    for (&key, &place) in chunk.iter().zip(&places) {
+                    for (&place, &key) in places.iter().zip(&*keys) {
                         slots[place as usize].merge(Slot { count: 1, top: key });
                     }
                 }
             },
         );
     }
+
+    /// Returns the keys that share a bucket with a cut. `places` has each key's bucket, and gets the
+    /// table's entries for those that are returned.
+    #[inline(always)]
+    fn count_far_from_cuts<'a>(
+        &self,
+        unit: Unit,
+        keys: &'a mut [u64],
+        places: &mut [u32; STEP],
+        slots: &mut [Slot],
+    ) -> &'a mut [u64] {
+        let (table, mut kept) = (&self.table[FILL..], 0);
+        for (place, &key) in places.iter_mut().zip(&*keys) {
+            *place = table[*place as usize];
+            slots[*place as usize].merge(Slot { count: 1, top: key });
+        }
+        places[keys.len()..].fill(0);
+        // Counting all and taking these back is quicker than a branch for each key.
+        for block in 0..keys.len().div_ceil(64) {
+            for bit in set_bits(unit.mask(&places.as_chunks().0[block], |place| place % 2 == 1)) {
+                let (key, place) = (keys[64 * block + bit], places[64 * block + bit]);
+                let slot = &mut slots[place as usize];
+                *slot = Slot { count: slot.count - 1, top: self.keys[place as usize / 2] };
+                (keys[kept], places[kept]) = (key, place);
+                kept += 1;
+            }
+        }
+        &mut keys[..kept]
+    }
 }
 
-/// Moves the keys that share a bucket with a cut to the front, and returns how many they are.
+/// `Cuts::table`, from the bucket of each cut.
+fn first_slots(homes: &[u32], buckets: usize) -> Result<Vec<u32>> {
+    let mut table = memory::zeros(FILL + buckets + 1)?;
+    simd::dispatch(
+        #[inline(always)]
+        |_| {
+            let mut above = FILL + buckets + 1;
+            // From the top down, so that whatever is filled too far is written over.
+            for (cut, &home) in homes.iter().enumerate().rev() {
+                let (slot, home) = (2 * cut as u32 + 1, FILL + home as usize);
+                loop {
+                    table[above - FILL..above].fill(slot + 1);
+                    if above <= home + FILL {
+                        break;
+                    }
+                    above -= FILL;
+                }
+                (table[home], above) = (slot, home);
+            }
+            table[..above].fill(0);
+        },
+    );
+    Ok(table)
+}
+
+/// Moves the other keys to the front, and returns how many they are.
 #[inline(always)]
-fn count_directly(buckets: Buckets, direct: &[u16], keys: &mut [u64], slots: &mut [Slot]) -> usize {
-    const STEP: usize = 256;
-    let (spare, mut length) = (slots.len() - 1, 0);
-    let (mut homes, mut places, mut kept) = ([0_u32; STEP], [0_u16; STEP], [0_u8; STEP]);
-    for first in (0..keys.len()).step_by(STEP) {
-        let (own, mut count) = (&keys[first..keys.len().min(first + STEP)], 0);
-        for (home, &key) in homes.iter_mut().zip(own) {
-            *home = buckets.of(key) as u32;
+fn without_weakest(unit: Unit, keys: &mut [u64]) -> usize {
+    let mut length = 0;
+    for first in (0..keys.len()).step_by(64) {
+        let scored = mask_of(unit, &keys[first..], |key| key != WEAKEST);
+        if length == first && scored & scored.wrapping_add(1) == 0 {
+            length += scored.count_ones() as usize;
+            continue;
         }
-        for (at, (place, &home)) in places.iter_mut().zip(&homes[..own.len()]).enumerate() {
-            (*place, kept[count % STEP]) = (direct[home as usize], at as u8);
-            count += usize::from(usize::from(*place) == spare);
-        }
-        for (&place, &key) in places.iter().zip(own) {
-            slots[usize::from(place)].merge(Slot { count: 1, top: key });
-        }
-        for &at in &kept[..count] {
-            keys[length] = keys[first + usize::from(at)];
+        for bit in set_bits(scored) {
+            keys[length] = keys[first + bit];
             length += 1;
         }
     }
     length
-}
-
-fn accumulate(counts: &mut [u32]) {
-    let mut total = 0;
-    for count in counts {
-        total += *count;
-        *count = total;
-    }
 }
 
 /// Adds the keys that are above `above`, and at most `top`, to `kept`.
@@ -292,18 +236,34 @@ mod tests {
     use super::*;
 
     #[test]
-    fn slots_agree_with_sorting_however_the_keys_crowd() {
-        for (spread, repeats) in [(1, 1), (1 << 40, 1), (3, 7), (1 << 20, 20)] {
-            let key = |at: u64| (at / repeats * 7919 % 501).pow(2) * spread;
-            let mut keys = Vec::from_iter((0..700).map(key).chain([u64::MAX - 1]));
-            let cuts = Cuts::new(keys.clone(), 0).unwrap();
-            keys.sort_unstable();
-            keys.dedup();
-            assert_eq!(cuts.edges.iter().sum::<u32>(), 701);
-            for (at, &key) in keys.iter().enumerate() {
-                assert_eq!(cuts.slot(key), 2 * at + 1);
-                assert!(key == 0 || keys.contains(&(key - 1)) || cuts.slot(key - 1) == 2 * at);
+    fn slots_agree_with_sorting_however_the_scores_crowd() {
+        let shapes: [fn(f64) -> f64; 6] = [
+            |at| at - 250.0,
+            |at| (-at).exp(),
+            |at| (at / 20.0).floor(),
+            |at| 1.0 + at * f64::EPSILON,
+            |at| (at - 250.0) * 7e305,
+            |at| if at == 0.0 { f64::INFINITY } else { at * 5e-324 },
+        ];
+        for (shape, way) in shapes.into_iter().flat_map(|shape| (0..8).map(move |way| (shape, way)))
+        {
+            let keys = Keys::new(way & 1 != 0, way & 2 != 0);
+            let key = |at: u64| keys.of(shape((at * 7919 % 501) as f64));
+            let mut edges = Vec::from_iter((0..150).chain(0..30).map(key));
+            let cuts = Cuts::new(keys, edges.clone(), if way & 4 == 0 { 0 } else { 1 << 20 });
+            let (cuts, mut all) = (cuts.unwrap(), Vec::from_iter((0..1200).map(key)));
+            edges.sort_unstable();
+            let runs = edges.chunk_by(|a, b| a == b).map(|run| run.len() as u32);
+            assert!(runs.eq(cuts.edges.iter().copied()));
+            edges.dedup();
+            let (mut expected, mut found) = [(); 2].map(|()| cuts.empty_slots().unwrap()).into();
+            for &key in all.iter().filter(|&&key| key != WEAKEST) {
+                let slot = edges.binary_search(&key).map_or_else(|at| 2 * at, |at| 2 * at + 1);
+                assert_eq!(cuts.slot(key), slot);
+                expected[slot].merge(Slot { count: 1, top: key });
             }
+            cuts.count(&mut all, &mut found);
+            assert!(found.iter().zip(&expected).all(|(a, b)| (a.count, a.top) == (b.count, b.top)));
         }
     }
 }

@@ -81,16 +81,17 @@ impl Unit {
         word
     }
 
-    /// How many of the `values` are below `bound`.
+    /// Twice the number of `values` below `key`, and one more if the next is `key`. They ascend.
     #[inline(always)]
-    pub fn count_below(self, values: &[u64; 8], bound: u64) -> usize {
+    pub fn place_among(self, values: &[u64; 8], key: u64) -> u32 {
         #[cfg(target_arch = "x86_64")]
         if let Some(simd) = self.avx512 {
-            let (values, bounds) =
-                (pulp::cast(*values), simd.avx512f._mm512_set1_epi64(bound as i64));
-            return simd.avx512f._mm512_cmplt_epu64_mask(values, bounds).count_ones() as usize;
+            let (values, keys) = (pulp::cast(*values), simd.avx512f._mm512_set1_epi64(key as i64));
+            return simd.avx512f._mm512_cmplt_epu64_mask(values, keys).count_ones()
+                + simd.avx512f._mm512_cmple_epu64_mask(values, keys).count_ones();
         }
-        values.iter().map(|&value| usize::from(value < bound)).sum()
+        let below: usize = values.iter().map(|&value| usize::from(value < key)).sum();
+        2 * below as u32 + u32::from(values[below % 8] == key)
     }
 
     /// `target += factor * source`.
