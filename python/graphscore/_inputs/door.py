@@ -6,7 +6,6 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from .. import _core
 from .._errors import Advice, amended, detail_of
 from .._typing import Coding, Direction, Mutual, NodeList
 from . import frames, libraries, lists, matrices
@@ -64,29 +63,11 @@ def _in_memory(way: Advice, request: Request) -> Advice:
 
 
 def as_graph(
-    source: Any,
-    argument: str,
-    coding: Coding | None = None,
-    direction: Direction = "row_to_column",
-    mutual: Mutual = "undirected",
-    *,
-    threshold: float | None = None,
-    nodes: NodeList = None,
-    doubts_marks: bool = False,
+    source: Any, argument: str, *, threshold: float | None = None, nodes: NodeList = None
 ) -> Labelled:
-    """Reads anything that `Graph` takes. The three readings apply if it is a bare matrix.
-
-    The drop-ins state a coding, and for them any weight that is not zero is an edge. With
-    `doubts_marks`, causal-learn's endpoint codes are refused, not taken for such weights.
-    """
+    """Reads anything that `Graph` takes."""
     found = content(source, argument, _EDGES if threshold is None else _CUT)
-    if coding == "weights" and getattr(found, "coding", None) in (None, coding):
-        threshold = 0.0
-    if type(found) is not Square or found.coding:
-        coding, direction, mutual = None, "row_to_column", "undirected"
-    elif doubts_marks:
-        _core.check_no_marks(found.cells, argument=argument)
-    return to_graph(found, argument, coding, direction, mutual, threshold, nodes)
+    return to_graph(found, argument, None, "row_to_column", "undirected", threshold, nodes)
 
 
 def to_graph(

@@ -10,9 +10,11 @@ from .._errors import detail_of
 from .._inputs import as_matrix
 from .._inputs.nodes import Labels
 from .._inputs.pairs import Native
-from ._inputs import NodeOrder, score_graphs
+from ._inputs import NodeOrder, Reading, score_graphs
 
 _NAMES = ("B_true", "B_est")
+_OF_NOTEARS = Reading(mutual="two_cycle"), Reading("notears", mutual="two_cycle")
+_OF_CASTLE = Reading(), Reading("notears")
 _FAULTS = ("not_finite", "unknown_code", "clashing_codes", "cycle")
 
 
@@ -30,15 +32,8 @@ def accuracy(
         return report(_core.cell_counts(first, second, notears=notears, labels=labels))
 
     try:
-        return score_graphs(
-            score,
-            truth,
-            estimate,
-            _NAMES,
-            node_order,
-            ("weights", "notears"),
-            mutual="two_cycle" if notears else "undirected",
-        )
+        readings = _OF_NOTEARS if notears else _OF_CASTLE
+        return score_graphs(score, truth, estimate, _NAMES, node_order, readings)
     except ValueError as error:
         detail = detail_of(error)
         if detail.argument != "B_est" or detail.fault not in _FAULTS:

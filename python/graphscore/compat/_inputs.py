@@ -4,16 +4,19 @@ import math
 import re
 from collections.abc import Callable, Mapping
 from numbers import Real
-from typing import Any, Literal, TypeAlias, TypeVar, get_args
+from typing import Any, Literal, NamedTuple, TypeAlias, TypeVar, get_args
 
 import numpy as np
 
+from .. import _core
 from .._errors import Advice, amended, detail_of, refusal
-from .._inputs import Labelled, Square, as_graph, matched
+from .._inputs import Labelled, Square, matched
+from .._inputs.door import content, to_graph
 from .._inputs.libraries import reader_for
 from .._inputs.nodes import Labels, Nodes, some
 from .._inputs.options import choose
 from .._inputs.pairs import Native
+from .._inputs.request import Request
 from .._typing import Coding, Direction, Mutual
 
 NodeOrder: TypeAlias = Literal["insertion", "labels"]
@@ -24,22 +27,41 @@ _Answer = TypeVar("_Answer")
 _NUMBERED = re.compile(r"(\D*)(\d{1,18})")
 
 
+class Reading(NamedTuple):
+    """How an original reads a bare matrix. Any weight that is not zero is an edge."""
+
+    coding: Coding = "weights"
+    direction: Direction = "row_to_column"
+    mutual: Mutual = "undirected"
+    # Whether causal-learn's endpoint codes are refused, not taken for such weights.
+    doubts_marks: bool = False
+
+    def graph(self, source: Any, argument: str) -> Labelled:
+        found = content(source, argument, Request())
+        is_weighted = self.coding == "weights" and getattr(found, "coding", None) in (
+            None,
+            "weights",
+        )
+        cut = 0.0 if is_weighted else None
+        if type(found) is not Square or found.coding:
+            return to_graph(found, argument, None, "row_to_column", "undirected", cut, None)
+        if self.doubts_marks:
+            _core.check_no_marks(found.cells, argument=argument)
+        return to_graph(found, argument, self.coding, self.direction, self.mutual, cut, None)
+
+
 def score_graphs(
     score: Callable[[Native, Native, Labels | None], _Answer],
     truth: Any,
     estimate: Any,
     names: tuple[str, str],
     node_order: NodeOrder | None,
-    codings: tuple[Coding, Coding] = ("weights", "weights"),
-    direction: Direction = "row_to_column",
-    mutual: Mutual = "undirected",
-    doubts_marks: bool = False,
+    readings: tuple[Reading, Reading],
 ) -> _Answer:
     """Calls `score` with the two graphs on the same nodes, and the labels of those."""
     if type(truth) is np.ndarray is type(estimate):
         return score(truth, estimate, None)
-    first = as_graph(truth, names[0], codings[0], direction, mutual, doubts_marks=doubts_marks)
-    second = as_graph(estimate, names[1], codings[1], direction, mutual, doubts_marks=doubts_marks)
+    first, second = readings[0].graph(truth, names[0]), readings[1].graph(estimate, names[1])
     return score_in_order(
         lambda first, second: score(
             *matched(first, second, names, by_position=True, declared=False)

@@ -6,18 +6,18 @@ from .. import _core
 from .._inputs.nodes import Labels
 from .._inputs.options import choose
 from .._inputs.pairs import Native
-from .._typing import Coding, Direction, GraphLike
-from ._inputs import NodeOrder, score_graphs
+from .._typing import Direction, GraphLike
+from ._inputs import NodeOrder, Reading, score_graphs
 
 __all__ = ["ancestor_aid", "oset_aid", "parent_aid", "shd", "sid"]
 
 _NAMES = ("g_true", "g_guess")
-_CODINGS: tuple[Coding, Coding] = ("gadjid", "gadjid")
 _Way: TypeAlias = Literal["from row to column", "from column to row"]
 _WAYS: dict[str, Direction] = {
     "from row to column": "row_to_column",
     "from column to row": "column_to_row",
 }
+_READINGS = {way: (Reading("gadjid", way, "two_cycle"),) * 2 for way in _WAYS.values()}
 
 
 def shd(
@@ -28,9 +28,7 @@ def shd(
     >>> shd([[0, 1], [0, 0]], [[0, 2], [0, 0]])
     (1.0, 1)
     """
-    return score_graphs(
-        _shd, g_true, g_guess, _NAMES, node_order, _CODINGS, "row_to_column", "two_cycle"
-    )
+    return score_graphs(_shd, g_true, g_guess, _NAMES, node_order, _READINGS["row_to_column"])
 
 
 def _shd(first: Native, second: Native, labels: Labels | None) -> tuple[float, int]:
@@ -58,9 +56,7 @@ def _distance(
         )
         return found["count"] / max(found["pairs"], 1), found["count"]
 
-    return score_graphs(
-        score, g_true, g_guess, _NAMES, node_order, _CODINGS, direction, "two_cycle"
-    )
+    return score_graphs(score, g_true, g_guess, _NAMES, node_order, _READINGS[direction])
 
 
 def sid(

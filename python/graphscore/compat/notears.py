@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from .._inputs import as_graph
 from .._typing import GraphLike
 from ._accuracy import accuracy, five_measures
-from ._inputs import NodeOrder
+from ._inputs import NodeOrder, Reading
 
 __all__ = ["count_accuracy", "is_dag"]
 
@@ -26,4 +25,4 @@ def count_accuracy(
 
 def is_dag(W: GraphLike) -> bool:
     """Whether the non-zero cells, read as arcs, have no cycle."""
-    return as_graph(W, "W", "weights").native.is_dag()
+    return Reading().graph(W, "W").native.is_dag()

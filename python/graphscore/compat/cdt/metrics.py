@@ -8,11 +8,11 @@ from numpy import ndarray
 from numpy.typing import NDArray
 
 from ... import _core
-from ..._inputs import Labelled, Square, as_graph, as_matrix
+from ..._inputs import Labelled, Square, as_matrix
 from ..._inputs.nodes import Labels, Nodes, distinct_labels, locate, match, some
 from ..._inputs.pairs import Native
 from ..._typing import GraphLike, NodeList
-from .._inputs import NodeOrder, score_graphs, score_in_order
+from .._inputs import NodeOrder, Reading, score_graphs, score_in_order
 
 __all__ = [
     "SHD",
@@ -25,6 +25,7 @@ __all__ = [
 ]
 
 _NAMES = ("target", "pred")
+_READING = Reading(doubts_marks=True)
 _Answer = TypeVar("_Answer")
 # Multiplying is the quickest way to a NumPy scalar.
 _ONE, _HALF = np.int64(1), np.float64(0.5)
@@ -86,11 +87,11 @@ def _scored(
     pred: Any,
     node_order: NodeOrder | None,
 ) -> _Answer:
-    return score_graphs(score, target, pred, _NAMES, node_order, doubts_marks=True)
+    return score_graphs(score, target, pred, _NAMES, node_order, (_READING, _READING))
 
 
 def _graph(source: Any, argument: str) -> Labelled:
-    return as_graph(source, argument, "weights", doubts_marks=True)
+    return _READING.graph(source, argument)
 
 
 def _shd_of_graphs(target: Any, pred: Any, double: bool, node_order: NodeOrder | None) -> Any:
