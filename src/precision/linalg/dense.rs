@@ -2,7 +2,7 @@
 
 use super::panel::{self, BLOCK};
 use crate::error::Result;
-use crate::runtime::memory::{self, Floats};
+use crate::runtime::memory::Floats;
 use crate::runtime::{parallel, simd};
 use faer::linalg::triangular_solve::{
     solve_lower_triangular_in_place, solve_upper_triangular_in_place,
@@ -27,12 +27,7 @@ impl Square {
         // Once columns span many small pages, the unused triangle need not take any memory.
         let allocate =
             if symmetric && size > 5000 { Floats::zeros_partly_used } else { Floats::zeros };
-        let cells = allocate(size * stride)?;
-        if size > BLOCK {
-            // A large one may be handed to a new thread, for which faer takes a buffer.
-            memory::check_room(160 << 20)?;
-        }
-        Ok(Self { cells, size, stride, symmetric })
+        Ok(Self { cells: allocate(size * stride)?, size, stride, symmetric })
     }
 
     pub fn size(&self) -> usize {

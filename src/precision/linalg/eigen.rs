@@ -18,7 +18,6 @@ pub fn largest_singular_value(
     stride: usize,
     shrink: f64,
 ) -> Result<f64> {
-    super::prepare_thread()?;
     let given = MatRef::from_column_major_slice_with_stride(cells, size, size, stride);
     let (is_symmetric, mut matrix) = (given == given.transpose(), Square::zeros(size, false)?);
     zip!(matrix.view_mut(), given).for_each(|unzip!(cell, given)| *cell = given * shrink);
@@ -31,6 +30,7 @@ pub fn largest_singular_value(
     );
     let (mut buffer, mut values) = (scratch(need)?, memory::zeros(size)?);
     let top = abandonable(size > 1000, move || {
+        super::prepare_thread()?;
         if let Some(gram) = &mut gram {
             matmul(
                 gram.view_mut(),
@@ -45,8 +45,9 @@ pub fn largest_singular_value(
         if size <= NALGEBRA_SIZE {
             let matrix =
                 nalgebra::DMatrix::from_fn(size, size, |row, column| matrix[(row, column)]);
-            let eigen = matrix.try_symmetric_eigen(f64::EPSILON, 100 * size)?;
-            return Some(largest_magnitude(eigen.eigenvalues.as_slice()));
+            let eigen =
+                matrix.try_symmetric_eigen(f64::EPSILON, 100 * size).ok_or(Error::NoConvergence)?;
+            return Ok(largest_magnitude(eigen.eigenvalues.as_slice()));
         }
         let (found, stack) = (ColMut::from_slice_mut(&mut values), MemStack::new(&mut buffer));
         self_adjoint_evd(
@@ -57,8 +58,8 @@ pub fn largest_singular_value(
             stack,
             Default::default(),
         )
-        .ok()?;
-        Some(largest_magnitude(&values))
-    })?;
-    top.map(|top| if is_symmetric { top } else { top.sqrt() }).ok_or(Error::NoConvergence)
+        .map_err(|_| Error::NoConvergence)?;
+        Ok(largest_magnitude(&values))
+    })??;
+    Ok(if is_symmetric { top } else { top.sqrt() })
 }

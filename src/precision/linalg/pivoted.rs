@@ -9,7 +9,6 @@ use faer::linalg::lu::partial_pivoting::{factor, solve};
 
 /// log |det matrix|, and matrix⁻¹ times each of the `sides`.
 pub fn pivoted_solve(mut matrix: Square, mut sides: Vec<Square>) -> Result<(f64, Vec<Square>)> {
-    super::prepare_thread()?;
     let size = matrix.size();
     let factoring =
         factor::lu_in_place_scratch::<u32, f64>(size, size, Par::Seq, Default::default());
@@ -17,6 +16,7 @@ pub fn pivoted_solve(mut matrix: Square, mut sides: Vec<Square>) -> Result<(f64,
     let mut buffer = scratch(factoring.or(solving))?;
     let (mut rows, mut places) = (memory::zeros::<u32>(size)?, memory::zeros(size)?);
     abandonable(size > 1000, move || {
+        super::prepare_thread()?;
         let (stack, cells) = (MemStack::new(&mut buffer), matrix.view_mut());
         let (_, order) =
             factor::lu_in_place(cells, &mut rows, &mut places, Par::Seq, stack, Default::default());
@@ -30,6 +30,6 @@ pub fn pivoted_solve(mut matrix: Square, mut sides: Vec<Square>) -> Result<(f64,
                 stack,
             );
         }
-        (matrix.diagonal().map(|pivot| pivot.abs().ln()).sum(), sides)
-    })
+        Ok((matrix.diagonal().map(|pivot| pivot.abs().ln()).sum(), sides))
+    })?
 }
