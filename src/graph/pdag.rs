@@ -1,9 +1,10 @@
 //! Neighbour lists of a graph of arcs and undirected edges, and the order of its arcs.
 
 use super::{Edge, Graph};
-use crate::error::{Fault, Result};
+use crate::error::{Error, Fault, Result};
 use crate::matrix::Lists;
 use crate::runtime::memory::{self, Grow};
+use std::hint::select_unpredictable;
 
 pub(super) struct Pdag {
     /// From tail to head.
@@ -15,48 +16,48 @@ pub(super) struct Pdag {
 impl Pdag {
     /// Fails on any other edge, and on a self-loop. `wanted` names the kind for the message.
     pub fn new(graph: &Graph, wanted: &'static str, argument: &str) -> Result<Self> {
-        let (mut arcs, mut undirected) = (memory::with_room(graph.edge_bound())?, Vec::new());
-        let mut outcome = Ok(());
+        let (mut undirected, mut outcome) = (Vec::new(), Ok(()));
         let mut fault = graph.loops().first().map(|&node| Fault::Cycle(vec![node as usize]));
+        let arcs = Self::of_arcs(graph, |low, high, edge| {
+            if edge == Edge::UNDIRECTED {
+                let added = undirected.try_push((low as u32, high as u32));
+                added.unwrap_or_else(|error| outcome = Err(error));
+            } else if fault.is_none() {
+                fault = Some(match edge {
+                    Edge::TWO_CYCLE => Fault::Cycle(vec![low, high]),
+                    _ => Fault::WrongEdge((low, edge.symbol(), high), wanted),
+                });
+            }
+        })?;
+        outcome?;
+        fault.map_or(Ok(Self { undirected, ..arcs }), |fault| Err(fault.of(argument)))
+    }
+
+    /// The arcs alone. Every other edge goes to `other`.
+    #[inline(always)]
+    fn of_arcs(graph: &Graph, mut other: impl FnMut(usize, usize, Edge)) -> Result<Self> {
+        let mut arcs = memory::with_room(graph.edge_bound())?;
         graph.for_each_edge(
             #[inline(always)]
             |low, high, edge| {
                 let (a, b) = (low as u32, high as u32);
                 if edge.is_arc() {
-                    arcs.push(std::hint::select_unpredictable(
-                        edge == Edge::FORWARD,
-                        (a, b),
-                        (b, a),
-                    ));
-                } else if edge == Edge::UNDIRECTED {
-                    undirected.try_push((a, b)).unwrap_or_else(|error| outcome = Err(error));
-                } else if fault.is_none() {
-                    fault = Some(match edge {
-                        Edge::TWO_CYCLE => Fault::Cycle(vec![low, high]),
-                        _ => Fault::WrongEdge((low, edge.symbol(), high), wanted),
-                    });
+                    arcs.push(select_unpredictable(edge == Edge::FORWARD, (a, b), (b, a)));
+                } else {
+                    other(low, high, edge);
                 }
             },
         );
-        outcome?;
-        if let Some(fault) = fault {
-            return Err(fault.of(argument));
-        }
-        Ok(Self { children: Lists::group(graph.size(), arcs.iter().copied())?, arcs, undirected })
+        let children = Lists::group(graph.size(), arcs.iter().copied())?;
+        Ok(Self { children, arcs, undirected: Vec::new() })
     }
 
     /// Whether a graph with any marks has a directed cycle or a self-loop.
     pub fn finds_cycle(graph: &Graph) -> Result<bool> {
-        let (mut arcs, mut is_found) =
-            (memory::with_room(graph.edge_bound())?, !graph.loops().is_empty());
-        graph.for_each_edge(|low, high, edge| match edge {
-            Edge::FORWARD => arcs.push((low as u32, high as u32)),
-            Edge::BACKWARD => arcs.push((high as u32, low as u32)),
-            _ => is_found |= edge == Edge::TWO_CYCLE,
-        });
-        let children = Lists::group(graph.size(), arcs.iter().copied())?;
-        match (Self { children, arcs, undirected: Vec::new() }).topological_order("") {
-            Err(crate::error::Error::Input { .. }) => Ok(true),
+        let mut is_found = !graph.loops().is_empty();
+        let arcs = Self::of_arcs(graph, |_, _, edge| is_found |= edge == Edge::TWO_CYCLE)?;
+        match arcs.topological_order("") {
+            Err(Error::Input { .. }) => Ok(true),
             order => order.map(|_| is_found),
         }
     }

@@ -62,7 +62,6 @@ class _Filling:
         self.rows, self.measures = rows, measures
         self.counts, self.reals = _Columns(int), _Columns(float)
         self.notes: Notes = {}
-        self.failed: list[int] = []
         self.length = 0
 
     def add(self, chunk: Chunk, found: Any, errors: OnError) -> None:
@@ -73,7 +72,6 @@ class _Filling:
                 break
             reason = detail_of(error).sentence() if error else FAILED
             self.notes[chunk.start + at] = {"estimate": reason}
-            self.failed.append(chunk.start + at)
         for at, measure, reason in notes_of(found):
             if at < length:
                 self.notes.setdefault(chunk.start + at, {})[measure] = reason
@@ -87,10 +85,10 @@ class _Filling:
     def table(self) -> Table:
         counts, reals = self.counts.first(self.length), self.reals.first(self.length)
         failed = np.zeros(self.length, bool)
-        if self.failed:
-            failed[[row for row in self.failed if row < self.length]] = True
         labels = self.rows.labels and self.rows.labels[: self.length]
         notes = {row: self.notes[row] for row in sorted(self.notes) if row < self.length}
+        if notes:
+            failed[[row for row, reasons in notes.items() if "estimate" in reasons]] = True
         return Table(columns_of(self.measures, counts, reals), self.measures, labels, notes, failed)
 
 
