@@ -1,7 +1,7 @@
 """The native module. `argument` and `names` are what messages call the inputs, and `labels` what
 they call the nodes. A coding, a direction and a threshold apply only to bare matrices."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from typing import Any, Literal, TypeAlias, TypedDict, final
 
 import numpy as np
@@ -116,6 +116,8 @@ class Lagged:
         signs: _Indices, shape: Sequence[int], argument: str, labels: _Labels, /
     ) -> Lagged:
         """From the characters of an array of strings in C order."""
+    def layers(self, depth: int, /) -> list[Graph]:
+        """For each lag below `depth`, a graph whose cells are [cause, effect]."""
     def links(self) -> dict[Literal["cause", "effect", "lag", "marks"], _Indices]:
         """By lag, cause and effect. At lag 0 the lower node comes first."""
 
@@ -127,6 +129,19 @@ class Prepared:
 
 def cells_of_lists(rows: list[Any], /) -> _Reals | None:
     """The cells of a square list of lists of Python numbers, row after row; otherwise None."""
+
+def number_items(items: Iterable[Hashable], index: dict[Any, int], /) -> _Indices:
+    """Each one's number in `index`. One that it lacks is added, with the next number."""
+
+def number_parts(
+    keys: tuple[Hashable, ...], index: dict[Any, int], /
+) -> dict[Literal["numbers", "lengths"], _Indices]:
+    """The same for the parts of each key. One that is no tuple, or is empty, is its only part."""
+
+def plain_adjacency(
+    adjacency: dict[Any, Any], index: dict[Any, int], /
+) -> dict[Literal["tails", "heads"], _Indices] | None:
+    """The same for networkx's adjacency, nodes first. None if an edge has more than a weight."""
 
 def read_graph(
     matrix: _Matrix,
@@ -191,7 +206,12 @@ def edge_diff(truth: _Graph, estimate: _Graph, level: Level, labels: _Labels, /)
     """Row after row, the `DIFF_COLUMNS` as indices."""
 
 def compare_lagged(truth: Lagged, estimate: Lagged, max_lag: int, /) -> _Record: ...
-def backward_arcs(truth: Graph, /, *, places: _Indices) -> int: ...
+def backward_arcs(truth: _Graph, order: NDArray[np.int64], /) -> int | None:
+    """None unless `order` has each node once."""
+
+def calibration(truth: Graph, marginals: _Reals, /) -> dict[str, Any]:
+    """The fields of the core's `Calibration`."""
+
 def rate(rate: str, /, *, tp: float, tn: float, fp: float, fn: float) -> float: ...
 def rate_column(rate: str, /, *, tp: _Reals, tn: _Reals, fp: _Reals, fn: _Reals) -> _Reals: ...
 def cdt_shd(target: _Graph, pred: _Graph, /, *, double: bool) -> int:

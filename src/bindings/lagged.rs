@@ -2,10 +2,12 @@
 
 use super::arrays::Array;
 use super::call::{Labels, run};
+use super::graph::Graph;
 use super::results::{array_of, named, record};
 use crate::error::check_sizes;
 use crate::graph::{self, LaggedLink, Marks};
 use crate::measure::{Measure, Rows};
+use crate::runtime::memory;
 use crate::structure::lagged::{Counts, MEASURES};
 use numpy::{PyReadonlyArray1, PyUntypedArray, PyUntypedArrayMethods};
 use pyo3::exceptions::PyValueError;
@@ -86,6 +88,12 @@ impl Lagged {
         run(py, signs.len() / 8, labels, || {
             graph::Lagged::from_symbols(signs, shape, width, argument).map(Self)
         })
+    }
+
+    #[pyo3(signature = (depth, /))]
+    fn layers(&self, py: Python, depth: u16) -> PyResult<Vec<Graph>> {
+        let cost = 4 * self.0.cost() + usize::from(depth) * self.0.size();
+        run(py, cost, None, || memory::collect(self.0.layers(depth.into())?.into_iter().map(Graph)))
     }
 
     fn links<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {

@@ -8,6 +8,7 @@ mod classes;
 mod drop_ins;
 mod graph;
 mod lagged;
+mod objects;
 mod options;
 mod precision;
 mod ranking;
@@ -36,11 +37,12 @@ mod _core {
         drop_ins::{cdt_shd, cell_counts, check_no_marks, gadjid_shd},
         graph::{Graph, graph_from_edges, read_graph},
         lagged::{Lagged, compare_lagged},
+        objects::{number_items, number_parts, plain_adjacency},
         precision::{Prepared, compare_precision, compare_precision_many},
         ranking::compare_ranking,
         structure::{
-            backward_arcs, compare_graphs, edge_diff, rate, rate_column, shd, sparse_shd,
-            v_structures,
+            backward_arcs, calibration, compare_graphs, edge_diff, rate, rate_column, shd,
+            sparse_shd, v_structures,
         },
         text::{first_rows, parse_number, read_columns},
     };

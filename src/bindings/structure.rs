@@ -1,17 +1,21 @@
 //! The native measures of structure.
 
-use super::arrays::Array;
+use super::arrays::{Array, Held};
 use super::call::{Labels, run};
 use super::graph::{self, Signature, cost_at};
 use super::options::Choice;
 use super::results::{array_of, named, record};
 use crate::error::{Result, check_sizes};
-use crate::graph::{Graph, Level};
+use crate::graph::{Graph, Level, Reading};
 use crate::matrix::MAX_NODES;
 use crate::measure::{Measure, Rows};
 use crate::runtime::{memory, parallel};
-use crate::structure::{self, Compressed, PairTable, Rate, Scorer};
-use numpy::{PyArray1, PyArrayMethods, PyReadonlyArray1, PyUntypedArray, PyUntypedArrayMethods};
+use crate::structure::{self, Calibration, Compressed, PairTable, Rate, Scorer};
+use numpy::{
+    PyArray1, PyArrayMethods, PyReadonlyArray1, PyReadonlyArray2, PyUntypedArray,
+    PyUntypedArrayMethods,
+};
+use pyo3::IntoPyObjectExt;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use std::sync::LazyLock;
@@ -175,13 +179,36 @@ pub fn edge_diff<'py>(
     Ok(PyArray1::from_vec(truth.py(), rows.into_flattened()))
 }
 
-#[pyfunction(signature = (truth, /, *, places))]
-pub fn backward_arcs(truth: &Bound<graph::Graph>, places: PyReadonlyArray1<u32>) -> PyResult<u64> {
-    let (py, truth, places) = (truth.py(), &truth.get().0, places.as_slice()?);
-    run(py, truth.cost(), None, || {
-        check_sizes(("truth", truth.size()), ("order", places.len()))?;
-        Ok(structure::backward_arcs(truth, places))
+#[pyfunction(signature = (truth, order, /))]
+pub fn backward_arcs(truth: &Bound<PyAny>, order: PyReadonlyArray1<i64>) -> PyResult<Option<u64>> {
+    let (held, order) = (Held::<graph::Graph>::new(truth, "truth")?, order.as_slice()?);
+    let source = held.source();
+    run(truth.py(), source.cost(), None, || {
+        structure::backward_arcs(&*source.read(&Reading::UNSTATED, "truth")?, order)
     })
+}
+
+#[pyfunction(signature = (truth, marginals, /))]
+pub fn calibration<'py>(
+    truth: &Bound<'py, graph::Graph>,
+    marginals: PyReadonlyArray2<f64>,
+) -> PyResult<Bound<'py, PyDict>> {
+    let (py, truth, cells) = (truth.py(), &truth.get().0, marginals.as_slice()?);
+    let shape = marginals.shape();
+    let found = run(py, cells.len(), None, || {
+        shape
+            .iter()
+            .try_for_each(|&side| check_sizes(("truth", truth.size()), ("marginals", side)))?;
+        Calibration::new(truth, cells)
+    })?;
+    let fields = [
+        ("brier", found.brier.into_bound_py_any(py)?),
+        ("error", found.error.into_bound_py_any(py)?),
+        ("predicted", PyArray1::from_slice(py, &found.predicted).into_any()),
+        ("observed", PyArray1::from_slice(py, &found.observed).into_any()),
+        ("cells", PyArray1::from_slice(py, &found.cells).into_any()),
+    ];
+    named(py, fields)
 }
 
 #[pyfunction(signature = (rate, /, *, tp, tn, fp, r#fn))]

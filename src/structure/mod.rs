@@ -1,5 +1,6 @@
 //! Measures of structure. All but the v-structures are arithmetic on one table of node pairs.
 
+mod calibration;
 mod cells;
 mod confusion;
 pub mod lagged;
@@ -12,6 +13,7 @@ pub mod stacks;
 mod table;
 mod v_structures;
 
+pub use calibration::Calibration;
 pub use cells::{CellCounts, cdt_shd};
 pub use confusion::{Confusion, Rate};
 pub use marks::{DIFF_COLUMNS, Verdict, edge_diff, shd};

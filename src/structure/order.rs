@@ -1,9 +1,18 @@
 //! The order divergence (Rolland et al. 2022): the arcs that point backwards in an order.
 
+use crate::error::Result;
 use crate::graph::{Edge, Graph};
+use crate::runtime::memory;
 
-/// `places` has each node's position, causes first. Of two opposite arcs, one points backwards.
-pub fn backward_arcs(graph: &Graph, places: &[u32]) -> u64 {
+/// `None` unless `order` has each node once, causes first. Of two opposite arcs, one points back.
+pub fn backward_arcs(graph: &Graph, order: &[i64]) -> Result<Option<u64>> {
+    let mut places = memory::filled(u32::MAX, graph.size())?;
+    for (place, &node) in order.iter().enumerate() {
+        places.get_mut(node as usize).into_iter().for_each(|own| *own = place as u32);
+    }
+    if order.len() != places.len() || places.contains(&u32::MAX) {
+        return Ok(None);
+    }
     let mut count = 0;
     graph.for_each_edge(
         #[inline(always)]
@@ -12,5 +21,5 @@ pub fn backward_arcs(graph: &Graph, places: &[u32]) -> u64 {
             count += u64::from((edge == backward) | (edge == Edge::TWO_CYCLE));
         },
     );
-    count
+    Ok(Some(count))
 }

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import compress
-from operator import index, itemgetter
-from typing import NamedTuple, TypeAlias
+from operator import index
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _core
 from .._inputs.edge_list import numbering
 from .._inputs.nodes import some
 
@@ -33,38 +33,66 @@ class Groups(NamedTuple):
             if wanted:
                 raise ValueError("by names parts of the keys, but the rows have none; use a dict")
             return cls([_EVERYTHING], np.zeros(length, np.intp), "all the rows")
-        rows = [label if isinstance(label, tuple) and label else (label,) for label in labels]
-        lengths, keys = np.fromiter(map(len, rows), np.intp, len(rows)), np.empty(len(rows), object)
-        pooled = dict[int, dict[Hashable, None]]()
-        for width in np.unique(lengths).tolist():
-            alike = [*compress(rows, (lengths == width).tolist())]
+        parts, numbers, lengths = _numbered_parts(labels)
+        starts, firsts = lengths.cumsum() - lengths, np.empty(len(labels), np.intp)
+        keys, pooled = dict[int, Hashable](), dict[int, dict[Hashable, None]]()
+        for width in np.bincount(lengths).nonzero()[0].tolist():
+            rows = (lengths == width).nonzero()[0]
             if wanted and not all(-width <= at < width for at in wanted):
-                label = alike[0] if width > 1 else alike[0][0]
-                raise ValueError(f"by is {by!r}, but the key {label!r} has no such part")
+                raise ValueError(f"by is {by!r}, but the key {labels[rows[0]]!r} has no such part")
             kept = range(width - 1 or 1) if wanted is None else [at % width for at in wanted]
-            columns = [_with_one_nan([*map(itemgetter(at), alike)]) for at in range(width)]
-            own = [columns[at] for at in kept] or [[_EVERYTHING] * len(alike)]
-            joined = zip(*own, strict=True) if len(own) > 1 else own[0]
-            keys[lengths == width] = np.fromiter(joined, object, len(alike))
+            columns = [numbers[starts[rows] + at] for at in range(width)]
+            alike = _first_alike([columns[at] for at in kept], len(rows), parts)
+            firsts[rows] = rows[alike]
+            for row in _leaders(rows, alike):
+                own = tuple(_part(labels[row], at) for at in kept) or (_EVERYTHING,)
+                keys[row] = own if len(own) > 1 else own[0]
             for at in {*range(width)}.difference(kept):
-                pooled.setdefault(at, {}).update(dict.fromkeys(columns[at]))
-        distinct, members = numbering(keys.tolist())
-        words = (f"key[{at}] = {some([*parts])}" for at, parts in sorted(pooled.items()))
-        return cls([*distinct], members.astype(np.intp), "; and ".join(words))
+                leaders = _leaders(rows, _first_alike([columns[at]], len(rows), parts))
+                pooled.setdefault(at, {}).update((_part(labels[row], at), None) for row in leaders)
+        # Keys of different lengths may leave the same parts.
+        leaders = sorted(keys)
+        distinct, groups = numbering(map(keys.__getitem__, leaders))
+        group_of = np.empty(len(labels), np.intp)
+        group_of[leaders] = groups
+        words = (f"key[{at}] = {some([*own])}" for at, own in sorted(pooled.items()))
+        return cls([*distinct], group_of[firsts], "; and ".join(words))
 
     def rows(self) -> Iterator[tuple[Hashable, NDArray[np.intp]]]:
         ends = np.bincount(self.members, minlength=len(self.keys)).cumsum()
         return zip(self.keys, np.split(self.members.argsort(kind="stable"), ends), strict=False)
 
 
-def _with_one_nan(parts: list[Hashable]) -> list[Hashable]:
-    """One NaN equals another only if it is the same object."""
-    if not any(issubclass(kind, (float, np.floating, tuple)) for kind in {*map(type, parts)}):
-        return parts
-    return [*map(_one_nan, parts)]
+def _numbered_parts(labels: tuple[Hashable, ...]) -> tuple[int, NDArray[Any], NDArray[np.intp]]:
+    """How many distinct parts there are, each part's number, and each key's length."""
+    parts: dict[Hashable, int] = {}
+    found = _core.number_parts(labels, parts)
+    numbers = found["numbers"]
+    if any(issubclass(kind, (float, np.floating, tuple)) for kind in {*map(type, parts)}):
+        numbers = numbering(map(_one_nan, parts))[1][numbers]
+    return len(parts), numbers, found["lengths"].astype(np.intp)
+
+
+def _first_alike(columns: list[NDArray[Any]], length: int, bound: int) -> NDArray[np.intp]:
+    """For each row, the first that has the same numbers. They are all below `bound`."""
+    alike = np.zeros(length, np.intp)
+    for column in columns:
+        _, first, same = np.unique(alike * bound + column, return_index=True, return_inverse=True)
+        alike = first[same]
+    return alike
+
+
+def _leaders(rows: NDArray[np.intp], alike: NDArray[np.intp]) -> list[int]:
+    leaders: list[int] = rows[alike == np.arange(len(rows))].tolist()
+    return leaders
+
+
+def _part(label: Hashable, at: int) -> Hashable:
+    return _one_nan(label[at] if isinstance(label, tuple) and label else label)
 
 
 def _one_nan(part: Hashable) -> Hashable:
+    """One NaN equals another only if it is the same object."""
     if type(part) is tuple:
         return tuple(map(_one_nan, part))
     return math.nan if isinstance(part, float | np.floating) and part != part else part

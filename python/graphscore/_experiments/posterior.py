@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _core
 from .._display.grid import Grid
 from .._inputs import Labelled, is_several
 from .._inputs.nodes import Nodes, match
@@ -21,7 +22,6 @@ from .filling import columns_of, failures, notes_of
 from .graph_rows import GraphRows
 from .rows import Chunk, Rows
 
-_BINS = 10
 _CYCLIC, _BIDIRECTED, _PAG = map(
     MEASURES["estimate_kind"].words.index, ("cyclic", "bidirected", "pag")
 )
@@ -215,7 +215,11 @@ class _Sums:
         fields: dict[str, Any] = {"samples": self.count} | {
             name: total / self.weight for name, total in self.totals.items()
         }
-        fields |= _calibrated(marginals, plain) | {
+        found = _core.calibration(native, marginals)
+        fields |= {
+            "brier": found["brier"],
+            "calibration_error": found["error"],
+            "calibration": Calibration(found["predicted"], found["observed"], found["cells"]),
             "ranking": compare_ranking(plain, marginals, signed=False),
             "marginals": marginals,
             "nodes": tuple(self.truth.nodes.labels),
@@ -235,22 +239,3 @@ def _completed(how: GraphRows, first: Chunk) -> Labelled:
     [found] = first._replace(estimates=first.estimates[:1]).converted(with_nodes_of)
     native, nodes = found or first.truths[0]
     return Labelled(native, nodes._replace(partial=False, textual=first.truths[0].nodes.textual))
-
-
-def _calibrated(marginals: NDArray[np.float64], truth: Labelled) -> dict[str, Any]:
-    """Only the cells that are set in the truth or in some sample are looked at one by one."""
-    size, is_true = len(marginals), truth.cells().ravel()
-    wanted = (marginals.ravel() > 0) | is_true
-    wanted[:: size + 1] = False
-    shares, is_true, count = marginals.ravel()[wanted], is_true[wanted], size * (size - 1)
-    # A share of 0.3 is in the third bin, even if its sum was rounded up.
-    bins = np.maximum(np.ceil(shares * _BINS - 1e-11).astype(np.intp) - 1, 0)
-    cells = np.bincount(bins, minlength=_BINS)
-    cells[0] += count - len(shares)
-    predicted, observed = (np.bincount(bins, values, _BINS) for values in (shares, is_true))
-    with np.errstate(invalid="ignore"):
-        return {
-            "brier": float(np.square(shares - is_true).sum() / count),
-            "calibration_error": float(abs(predicted - observed).sum() / count),
-            "calibration": Calibration(predicted / cells, observed / cells, cells),
-        }

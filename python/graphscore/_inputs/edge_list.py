@@ -1,12 +1,12 @@
 """Edges as they were listed, before they become a graph or a matrix."""
 
-from collections.abc import Hashable, Iterable, Sequence
-from itertools import chain, count
+from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _core
 from .._typing import Mutual
 from . import doubts
 from .edges import BARE, MARKS, Labelled, from_indices, from_matrix
@@ -121,7 +121,9 @@ def of_graph(graph: Labelled) -> EdgeList:
     return EdgeList(graph.nodes, first, second, np.append(links["marks"], BARE * loops))
 
 
-def numbering(names: Sequence[Any], known: Iterable[Hashable] = ()) -> tuple[Labels, NDArray[Any]]:
+def numbering(names: Iterable[Any], known: Iterable[Hashable] = ()) -> tuple[Labels, NDArray[Any]]:
     """The nodes `known`, then the rest in order of appearance; and the index of each name."""
-    index = dict(zip(dict.fromkeys(chain(known, names)), count()))
-    return tuple(index), np.fromiter(map(index.__getitem__, names), np.uint32, len(names))
+    index: dict[Hashable, int] = {}
+    _core.number_items(known, index)
+    numbers = _core.number_items(names, index)
+    return tuple(index), numbers

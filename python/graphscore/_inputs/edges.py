@@ -4,7 +4,6 @@ from collections.abc import Hashable, Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from .. import _core
 from .._typing import Coding, Direction, Mutual
@@ -16,7 +15,6 @@ MARKS = {symbol: index for index, symbol in enumerate(_core.SYMBOLS) if symbol}
 BARE = 0
 # The same in a time series, whose marks may be conflicts.
 LAGGED_MARKS = {symbol: code for code, symbol in enumerate(_core.LAGGED_SYMBOLS) if symbol}
-_HAS_CELL, _HAS_MIRROR = np.array(_core.CELLS).T
 
 
 class Labelled(NamedTuple):
@@ -34,13 +32,6 @@ class Labelled(NamedTuple):
             return self
         nodes, places = rename(self.nodes, wanted, argument)
         return Labelled(self.moved(places, len(nodes.labels)), nodes)
-
-    def cells(self) -> NDArray[np.bool_]:
-        """Both cells of a pair are set, unless its edge points one way."""
-        links, cells = self.native.links(), np.zeros((self.native.size,) * 2, bool)
-        low, high, marks = links["low"], links["high"], links["marks"]
-        cells[low, high], cells[high, low] = _HAS_CELL[marks], _HAS_MIRROR[marks]
-        return cells
 
     def completed(self, argument: str) -> "Labelled":
         native = self.native.completed(argument=argument, labels=self.nodes.labels)

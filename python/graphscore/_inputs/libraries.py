@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain, count
+from itertools import chain
 from numbers import Real
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _core
 from . import attributes, learners
 from .edge_list import EdgeList, numbering
 from .edges import BARE, MARKS
@@ -149,23 +150,19 @@ def _mark_reader(graph: Any, argument: str) -> _MarkOf | None:
 
 def _networkx(graph: Any, argument: str, weighted: bool) -> EdgeList:
     mark_of, is_directed = _mark_reader(graph, argument), graph.is_directed()
-    adjacency = dict(graph.adjacency())
-    # The names of the attributes or, in a multigraph, the keys. Most graphs have none.
-    names = {name for near in adjacency.values() for own in near.values() if own for name in own}
-    if mark_of or weighted or not names <= {"weight"}:
-        edges = list(graph.edges(data=True))
-        marks = (
-            _indices_of([mark_of(*edge) for edge in edges], argument)
-            if mark_of
-            else _marks(_data(edges), is_directed, argument)
-        )
-        return _listed(graph, edges, marks, argument, weighted)
-    index = dict(zip(adjacency, count()))
-    degrees = np.fromiter(map(len, adjacency.values()), np.intp, len(index))
-    heads = np.fromiter(map(index.__getitem__, chain.from_iterable(adjacency.values())), np.uint32)
-    tails = np.arange(len(index), dtype=np.uint32).repeat(degrees)
-    nodes = Nodes(_present(tuple(index), argument))
-    return EdgeList(nodes, tails, heads, BARE if is_directed else MARKS["---"])
+    index: dict[Hashable, int] = {}
+    if not (mark_of or weighted) and (
+        ends := _core.plain_adjacency(dict(graph.adjacency()), index)
+    ):
+        nodes = Nodes(_present(tuple(index), argument))
+        return EdgeList(nodes, ends["tails"], ends["heads"], BARE if is_directed else MARKS["---"])
+    edges = list(graph.edges(data=True))
+    marks = (
+        _indices_of([mark_of(*edge) for edge in edges], argument)
+        if mark_of
+        else _marks(_data(edges), is_directed, argument)
+    )
+    return _listed(graph, edges, marks, argument, weighted)
 
 
 def _networkx_edges(view: Any, argument: str, weighted: bool) -> EdgeList:

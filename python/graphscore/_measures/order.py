@@ -6,7 +6,7 @@ import numpy as np
 
 from .. import _core
 from .._inputs import Labelled, as_graph
-from .._inputs.nodes import Nodes, Places, distinct_labels, match
+from .._inputs.nodes import Labels, Nodes, distinct_labels, match
 from .._inputs.pairs import check_observed
 from .._typing import GraphLike, NodeList
 
@@ -20,6 +20,12 @@ def order_divergence(truth: GraphLike, order: Iterable[Hashable], *, nodes: Node
     >>> order_divergence([("a", "b"), ("b", "c")], ["b", "a", "c"])
     1
     """
+    if type(truth) is np.ndarray and nodes is None:
+        are_whole = type(order) is list and {*map(type, order)} == {int}
+        whole = np.array(order if are_whole or type(order) is np.ndarray else None)
+        is_plain = whole.ndim == 1 and whole.dtype == np.int64
+        if is_plain and (count := _core.backward_arcs(truth, whole)) is not None:
+            return count
     if isinstance(order, Mapping) or not isinstance(order, Iterable):
         raise TypeError(
             f"order must be a list of the nodes, causes first, not a {type(order).__name__}"
@@ -35,11 +41,9 @@ def order_divergence(truth: GraphLike, order: Iterable[Hashable], *, nodes: Node
     positions = range(len(labels if named is None else named))
     if {*labels} != {*positions}:
         return _backward_arcs(graph, Nodes(labels), None)
-    # Where each position stands in the order.
-    places = np.array(labels).argsort().astype(np.uint32)
     if named is None:
-        return _backward_arcs(graph, Nodes(positions), places)
-    count = _core.backward_arcs(graph.native, places=places)
+        return _backward_arcs(graph, Nodes(positions), labels)
+    count = _backward_arcs(graph, Nodes(graph.nodes.labels[: len(named)]), labels)
     if {*named} == {*positions} and count != _backward_arcs(graph, Nodes(labels), None):
         raise ValueError(
             "order may hold the nodes or their positions in nodes; leave nodes out, and pass "
@@ -48,8 +52,13 @@ def order_divergence(truth: GraphLike, order: Iterable[Hashable], *, nodes: Node
     return count
 
 
-def _backward_arcs(truth: Labelled, order: Nodes, places: Places) -> int:
-    """`places` has the place in the order of each of its nodes, unless they are listed so."""
-    labels, _, moves = match(order, truth.nodes, ("order", "truth"))
-    moves = np.arange(len(labels), dtype=np.uint32) if moves is None else moves
-    return _core.backward_arcs(truth.native, places=moves if places is None else places[moves])
+def _backward_arcs(truth: Labelled, nodes: Nodes, positions: Labels | None) -> int:
+    """The order is that of `nodes`, unless `positions` among them are given."""
+    labels, _, places = match(nodes, truth.nodes, ("order", "truth"))
+    order = np.full(len(labels), -1, np.int64)
+    order[slice(None) if places is None else places] = np.arange(truth.native.size)
+    order = order if positions is None else order[np.array(positions, np.intp)]
+    # The nodes that a list of edges lacks are left out.
+    count = _core.backward_arcs(truth.native, order[order >= 0])
+    assert count is not None
+    return count

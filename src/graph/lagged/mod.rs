@@ -6,7 +6,8 @@ mod marks;
 pub use marks::Marks;
 
 use crate::error::{Error, Fault, Result};
-use crate::graph::{Graph, Mutual};
+use crate::graph::{Edge, Graph, Mutual};
+use crate::matrix::{Bits, Lists};
 use crate::runtime::memory::{self, Grow};
 
 /// Ordered by cause, effect, lag and marks.
@@ -104,6 +105,29 @@ impl Lagged {
         links.extend(&self.past);
         links.sort_unstable_by_key(|link| (link.place()[2], link.key()));
         Ok(links)
+    }
+
+    /// The links at each lag below `depth`, as a graph whose cells are [cause, effect].
+    pub fn layers(&self, depth: usize) -> Result<Vec<Graph>> {
+        let (size, mut layers) = (self.size(), memory::with_room(depth.max(1))?);
+        let past = self.past.iter().map(|link| link.place());
+        let past = past.filter(|place| (place[2] as usize) < depth);
+        let by_lag = Lists::group(depth, past.map(|[cause, effect, lag]| (lag, (cause, effect))))?;
+        layers.push(Graph::from_links(size, self.now.links()?.into_iter())?);
+        for links in (1..depth).map(|lag| by_lag.of(lag)) {
+            // Bits need no sorting, and here take no more room than a list.
+            layers.push(if size * size <= 64 * (links.len() + size) {
+                let mut cells = Bits::new(size, false)?;
+                links
+                    .iter()
+                    .for_each(|&(cause, effect)| cells.set(cause as usize, effect as usize));
+                Graph::from_bits(cells, links.len())
+            } else {
+                let arcs = links.iter().map(|&(cause, effect)| (cause, effect, Edge::NONE));
+                Graph::from_edges(size, arcs, Mutual::Undirected, "the graph")?
+            });
+        }
+        Ok(layers)
     }
 
     pub fn conflict_at(&self, link: LaggedLink) -> Option<LaggedLink> {

@@ -3,10 +3,10 @@
 from typing import Any, get_args
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..._typing import LinkGroup, NodeList
 from ..candidates import Layer, check_sense
-from ..edge_list import EdgeList
 from ..edges import BARE, MARKS, from_indices
 from ..matrices import Cells, from_entries
 from ..nodes import Labels, Nodes, distinct_labels, match, rename
@@ -36,7 +36,7 @@ def ranking_layers(
     if own.partial and not {*map(str, own.labels)} <= {*map(str, graph.nodes.labels)}:
         graph = graph._replace(nodes=graph.nodes._replace(partial=False))
     labels, moves, true_places = match(own, graph.nodes, ("scores", "truth"))
-    plain, true = Nodes(labels), graph.moved(true_places, Nodes(labels)).links().edges
+    plain = Nodes(labels)
     if isinstance(found, Links):
         edges = found.edges._replace(nodes=plain, lags=found.lags("scores"))
         for step in (step for step in (places, moves) if step is not None):
@@ -48,14 +48,11 @@ def ranking_layers(
     if depth > _MAX_LAG:
         raise MemoryError(f"a ranking is limited to {_MAX_LAG} lags, not {depth}")
     lags = {"contemporaneous": range(1), None: range(depth)}.get(group, range(1, depth))
-    layers = []
+    layers, truths = [], graph.moved(true_places, plain).native.layers(depth)
     for lag in lags:
-        links, cells = true.where(np.asarray(true.lags) == lag), _at_lag(found, lag, plain)
-        marks = links.marks & 15 if lag == 0 else MARKS["-->"]
-        native = from_indices(links.first, links.second, marks, plain, "truth").native
-        has_diagonal = lag > 0 and group != "lagged"
-        layer = Layer(native, cells, lag > 0 or bool(directed), diagonal=has_diagonal)
-        layers.append(_diagonal(links, cells, plain) if group == "auto" else layer)
+        cells, has_diagonal = _at_lag(found, lag, plain), lag > 0 and group != "lagged"
+        layer = Layer(truths[lag], cells, lag > 0 or bool(directed), diagonal=has_diagonal)
+        layers.append(_diagonal(truths[lag].loops(), cells, plain) if group == "auto" else layer)
     return layers, labels
 
 
@@ -100,7 +97,7 @@ def _at_lag(scores: Links | Stack, lag: int, nodes: Nodes) -> Cells:
     return from_entries([], [], [], nodes, "scores").cells
 
 
-def _diagonal(truth: EdgeList, scores: Cells, nodes: Nodes) -> Layer:
+def _diagonal(true: NDArray[np.uint32], scores: Cells, nodes: Nodes) -> Layer:
     """The auto-links of one lag, as arcs from one further node."""
     size = len(nodes.labels)
     if isinstance(scores, np.ndarray):
@@ -109,7 +106,7 @@ def _diagonal(truth: EdgeList, scores: Cells, nodes: Nodes) -> Layer:
         entries = scores.entries()
         is_auto = entries["rows"] == entries["columns"]
         scored, values = entries["rows"][is_auto], entries["values"][is_auto]
-    star, true = Nodes((*nodes.labels, None)), truth.first[truth.first == truth.second]
+    star = Nodes((*nodes.labels, None))
     native = from_indices(np.full(len(true), size), true, BARE, star, "truth").native
     cells = from_entries(np.full(len(scored), size), scored, values, star, "scores").cells
     return Layer(native, cells, True, rows=np.arange(size + 1) == size)
