@@ -1,4 +1,4 @@
-"""The causal distances against gadjid, and the SID bounds, which have no peer."""
+"""The causal distances against gadjid, and SID bounds that no peer can finish."""
 
 from collections.abc import Iterator
 from functools import partial

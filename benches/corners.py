@@ -18,7 +18,7 @@ from .causal import ROWS, distances
 from .harness import Case, Peer, same
 from .precision import precision_case
 from .rankings import ranking_case
-from .structure import gadjid_shd, same_values
+from .structure import gadjid_shd, same_graph, same_values
 
 
 def _pair(rng: np.random.Generator, size: int) -> tuple[Any, Any]:
@@ -106,7 +106,7 @@ def _functions(rng: np.random.Generator, truth: Any, estimate: Any) -> Iterator[
                 "networkx",
                 partial(nx.moral_graph, digraph),
                 2,
-                lambda ours, theirs: same(gs.shd(ours, theirs), 0),
+                same_graph,
             ),
         ],
     )
@@ -120,7 +120,7 @@ def _functions(rng: np.random.Generator, truth: Any, estimate: Any) -> Iterator[
                 "networkx",
                 partial(nx.DiGraph, edges),
                 2,
-                lambda ours, theirs: same(gs.shd(ours, theirs), 0),
+                same_graph,
             )
         ],
     )
@@ -139,8 +139,14 @@ def _functions(rng: np.random.Generator, truth: Any, estimate: Any) -> Iterator[
     order = rng.permutation(len(truth))
     rival = Peer("NumPy", partial(experts.backward_arcs, truth, order))
     yield Case("order_divergence", name, partial(gs.order_divergence, truth, order), [rival])
-    yield Case("cdt.SHD_CPDAG", name, partial(cdt.SHD_CPDAG, truth, estimate))
-    yield Case("cdt.SID_CPDAG", name, partial(cdt.SID_CPDAG, truth, cdt.get_CPDAG(estimate)))
+    rival = Peer("plain Python", partial(experts.cpdag_shd, truth, estimate))
+    yield Case("cdt.SHD_CPDAG", name, partial(cdt.SHD_CPDAG, truth, estimate), [rival])
+    cells = cdt.get_CPDAG(estimate)
+    each = partial(experts.sid_bounds, lambda *pair: theirs.sid(*pair, ROWS)[1], truth, cells)
+    # It takes time exponential in the undirected edges.
+    rivals = [Peer("gadjid on each DAG", each)] * (len(truth) < 100)
+    for call, function in ("cdt.SID_CPDAG", cdt.SID_CPDAG), ("sid_bounds", gs.sid_bounds):
+        yield Case(call, name, partial(function, truth, cells), rivals)
     counts = gs.compare_graphs(truth, families.dag(rng, len(truth), len(edges))).adjacency
     law = (
         counts.tp - 1,

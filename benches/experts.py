@@ -1,5 +1,7 @@
 """What an expert would write in a few lines of NumPy or SciPy, with no checks on the input."""
 
+from graphlib import TopologicalSorter
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -22,6 +24,15 @@ def sparse_shd(a: Any, b: Any) -> int:
 def stack_shd(truth: Any, stack: Any) -> Any:
     differs = stack != truth
     return count(differs | differs.transpose(0, 2, 1), axis=(1, 2)) // 2
+
+
+def frames_shd(a: Any, b: Any) -> int:
+    order = b.index.get_indexer(a.index)
+    return shd(a.to_numpy(), b.to_numpy()[order][:, order])
+
+
+def networkx_shd(a: Any, b: Any) -> int:
+    return len({*map(frozenset, {*a.edges} ^ {*b.edges})})
 
 
 def cells_shd(a: Any, b: Any) -> int:
@@ -122,3 +133,35 @@ def edge_diff(a: Any, b: Any) -> int:
     joined = (a != 0) | (b != 0)
     low, high = np.nonzero(np.triu(joined | joined.T))
     return len(np.stack([a[low, high], a[high, low], b[low, high], b[high, low]]).T)
+
+
+def cpdag(a: Any) -> Any:
+    """Chickering's labelling of the arcs, with sets. An undirected edge is both cells."""
+    parents, compelled, cells = [set() for _ in a], {}, a != 0
+    for tail, head in np.argwhere(cells).tolist():
+        parents[head].add(tail)
+    order = TopologicalSorter(dict(enumerate(parents))).static_order()
+    places = {node: place for place, node in enumerate(order)}
+    for node in places:
+        own = compelled[node] = parents[node]
+        last = max(own, key=places.__getitem__, default=None)
+        if own and compelled[last] <= own and own - {last} <= parents[last]:
+            compelled[node] = compelled[last]
+            cells[node, [*own - compelled[last]]] = True
+    return cells
+
+
+def cpdag_shd(a: Any, b: Any) -> int:
+    return shd(cpdag(a), cpdag(b))
+
+
+def sid_bounds(sid: Any, truth: Any, cells: Any) -> list[int]:
+    """`sid` of every way to direct the undirected edges that has this CPDAG."""
+    cells, found = cells != 0, []
+    pairs = np.argwhere(np.triu(cells & cells.T))
+    for flips in product([False, True], repeat=len(pairs)):
+        dag = cells.astype(np.int8)
+        dag[tuple(np.where(np.array(flips)[:, None], pairs[:, ::-1], pairs).T)] = 0
+        if is_dag(dag) and np.array_equal(cpdag(dag), cells):
+            found.append(sid(truth, dag))
+    return [min(found), max(found)]

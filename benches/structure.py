@@ -21,6 +21,10 @@ def same_values(ours: dict[str, Any], theirs: dict[str, Any]) -> None:
     same(list(ours.values()), list(theirs.values()))
 
 
+def same_graph(ours: Any, theirs: Any) -> None:
+    same(gs.shd(ours, theirs), 0)
+
+
 def gadjid_shd(truth: Any, estimate: Any) -> int:
     return peers.load("gadjid").shd(truth, estimate)[1]
 
@@ -115,16 +119,19 @@ def native(rng: np.random.Generator) -> Iterator[Case]:
     convert = partial(
         peers.load("causallearn.utils.DAG2CPDAG").dag2cpdag, peers.causal_learn_graph(andes)
     )
-    rival = Peer("causal-learn", convert, 1000, lambda ours, theirs: same(gs.shd(ours, theirs), 0))
-    yield Case("to_cpdag", "andes", andes.to_cpdag, [rival])
+    rivals = [
+        Peer(
+            "plain Python",
+            partial(experts.cpdag, andes.to_adjacency()),
+            2,
+            lambda ours, cells: same(ours.to_adjacency() != 0, cells),
+        ),
+        Peer("causal-learn", convert, 1000, same_graph),
+    ]
+    yield Case("to_cpdag", "andes", andes.to_cpdag, rivals)
 
 
 def other_inputs(rng: np.random.Generator) -> Iterator[Case]:
-    def align_and_score(truth: pd.DataFrame, estimate: pd.DataFrame) -> Any:
-        return peers.cdt().SHD(
-            truth.to_numpy(), estimate.loc[truth.index, truth.columns].to_numpy(), False
-        )
-
     causal_learn = peers.load("causallearn.graph.SHD").SHD
     for size in 20, 200:
         names = [f"gene{node}" for node in range(size)]
@@ -136,7 +143,10 @@ def other_inputs(rng: np.random.Generator) -> Iterator[Case]:
             "shd",
             f"networkx, d = {size}",
             partial(gs.shd, *digraphs),
-            [Peer("cdt", partial(peers.cdt().SHD, *digraphs, False))],
+            [
+                Peer("plain Python", partial(experts.networkx_shd, *digraphs)),
+                Peer("cdt", partial(peers.cdt().SHD, *digraphs, False)),
+            ],
         )
         frames = [
             pd.DataFrame(graph.to_adjacency().astype(float), graph.nodes, graph.nodes)
@@ -146,7 +156,7 @@ def other_inputs(rng: np.random.Generator) -> Iterator[Case]:
             "shd",
             f"DataFrame, d = {size}",
             partial(gs.shd, *frames),
-            [Peer(".loc and cdt", partial(align_and_score, *frames))],
+            [Peer("NumPy", partial(experts.frames_shd, *frames))],
         )
         general = [peers.causal_learn_graph(graph) for graph in graphs]
         rival = Peer("causal-learn", lambda general=general: causal_learn(*general).get_shd())

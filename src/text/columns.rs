@@ -5,7 +5,7 @@ use super::{Line, Separator, joined_lines, lines};
 use crate::error::{Error, Result};
 use crate::runtime::{
     interrupt::checkpoint,
-    memory::{self, Grow, Room},
+    memory::{self, Grow},
     parallel,
 };
 
@@ -38,8 +38,10 @@ pub struct Columns<'a> {
 
 /// What one task reads.
 #[derive(Default)]
-struct Part<'a> {
-    numbers: Vec<f64>,
+struct Part<'a, 'n> {
+    /// Its own piece of the table's numbers, and how much of that it has filled.
+    numbers: &'n mut [f64],
+    filled: usize,
     names: Names<'a>,
     words: Names<'a>,
     lines: Vec<u32>,
@@ -91,6 +93,8 @@ impl<'a> Columns<'a> {
         separator: Separator,
         layout: &[Column],
     ) -> Result<Self> {
+        let numeric =
+            layout.iter().filter(|column| matches!(column, Column::Number | Column::Cell)).count();
         let (mut rest, mut line) = (text, first_line);
         let chunks = std::iter::from_fn(|| {
             let tail = rest.as_bytes().get(TASK_BYTES..).unwrap_or_default();
@@ -99,17 +103,23 @@ impl<'a> Columns<'a> {
                 .split_at(memchr::memchr(b'\n', tail).map_or(rest.len(), |at| TASK_BYTES + at + 1));
             let start = line;
             line += memchr::memchr_iter(b'\n', chunk.as_bytes()).count();
-            (!chunk.is_empty()).then_some((chunk, start, line - start))
+            // A number takes a byte at least, if only its separator.
+            let rows = line - start + usize::from(!chunk.ends_with('\n'));
+            let room = rows.saturating_mul(numeric).min(chunk.len() + 1);
+            (!chunk.is_empty()).then_some((chunk, start, room))
         });
         let needed = layout
             .iter()
             .rposition(|column| !matches!(column, Column::Ignored | Column::Word))
             .map_or(0, |last| last + 1);
-        let numeric =
-            layout.iter().filter(|column| matches!(column, Column::Number | Column::Cell)).count();
-        let parts = parallel::map(text.len() > TASK_BYTES, chunks, |(chunk, line, line_count)| {
-            let mut part = Part::default();
-            part.numbers.make_room((line_count + 1).saturating_mul(numeric).min(chunk.len()))?;
+        let chunks = memory::collect(chunks)?;
+        let mut numbers = memory::zeros(chunks.iter().map(|&(.., room)| room).sum())?;
+        let mut free = &mut numbers[..];
+        let tasks = chunks.into_iter().map(|(chunk, line, room)| {
+            (chunk, line, free.split_off_mut(..room).expect("the rooms were added up"))
+        });
+        let parts = parallel::map(text.len() > TASK_BYTES, tasks, |(chunk, line, numbers)| {
+            let mut part = Part { numbers, ..Part::default() };
             lines(chunk, line)
                 .try_for_each(|line| part.add_row(line, separator, layout, needed))?;
             Ok(part)
@@ -117,7 +127,7 @@ impl<'a> Columns<'a> {
         let parts = match parts {
             // A quoted line break always fails as a quote that is not closed.
             Err(Error::Text { .. }) if text.contains('"') => {
-                let mut part = Part::default();
+                let mut part = Part { numbers: &mut numbers, ..Part::default() };
                 for (count, line) in joined_lines(text, first_line, separator).enumerate() {
                     part.add_row(line, separator, layout, needed)?;
                     if count % 4096 == 0 {
@@ -137,16 +147,8 @@ impl<'a> Columns<'a> {
                 point.number
             )));
         }
-        let mut numbers = memory::zeros(parts.iter().map(|part| part.numbers.len()).sum())?;
-        let mut rest = &mut numbers[..];
-        let pieces =
-            parts.iter().map(|part| (rest.split_off_mut(..part.numbers.len()), &part.numbers));
-        parallel::for_each(text.len() > 4 * TASK_BYTES, pieces, |(piece, own)| {
-            piece.into_iter().for_each(|piece| piece.copy_from_slice(own));
-            Ok(())
-        })?;
         let mut all = Self {
-            numbers,
+            numbers: Vec::new(),
             names: Numbering::default(),
             words: Numbering::default(),
             lines: Vec::new(),
@@ -157,17 +159,33 @@ impl<'a> Columns<'a> {
                 // Semicolons separate fields where commas are decimal marks.
                 .filter(|_| separator.0 != b';' && !parts.iter().any(|part| part.is_comma_decimal)),
         };
+        let pieces = memory::collect(parts.iter().map(|part| (part.filled, part.numbers.len())))?;
         for part in parts {
             checkpoint()?;
             all.lines.try_extend(part.lines)?;
             all.names.extend(part.names)?;
             all.words.extend(part.words)?;
         }
-        Ok(all)
+        // Blank rows and comments leave gaps.
+        let (mut start, mut length) = (0, 0);
+        for (filled, room) in pieces {
+            if start > length {
+                numbers.copy_within(start..start + filled, length);
+            }
+            (start, length) = (start + room, length + filled);
+        }
+        numbers.truncate(length);
+        Ok(Self { numbers, ..all })
     }
 }
 
-impl<'a> Part<'a> {
+impl<'a> Part<'a, '_> {
+    #[inline(always)]
+    fn push(&mut self, number: f64) {
+        self.numbers[self.filled] = number;
+        self.filled += 1;
+    }
+
     /// A row must have its first `needed` fields.
     #[inline(always)]
     fn add_row(
@@ -184,7 +202,7 @@ impl<'a> Part<'a> {
         while let Some(mut text) = rest {
             if let Some(Column::Number | Column::Cell) = layout.get(count) {
                 let taken;
-                (taken, text) = self.add_plain_numbers(line, text, separator, &layout[count..])?;
+                (taken, text) = self.add_plain_numbers(line, text, separator, &layout[count..]);
                 (count, filled) = (count + taken, if taken > 0 { count + taken } else { filled });
             }
             let field;
@@ -201,7 +219,7 @@ impl<'a> Part<'a> {
                             Some(number) if number.is_finite() => number,
                             _ => self.odd_number(line, count, &field, column)?,
                         };
-                        self.numbers.try_push(number)?;
+                        self.push(number);
                         if field.len() > 1 && self.point.is_none() && field.contains('.') {
                             self.point = Some(line);
                         }
@@ -237,8 +255,8 @@ impl<'a> Part<'a> {
         text: &'a str,
         separator: Separator,
         layout: &[Column],
-    ) -> Result<(usize, &'a str)> {
-        let (mut rest, before) = (text.as_bytes(), self.numbers.len());
+    ) -> (usize, &'a str) {
+        let (mut rest, before) = (text.as_bytes(), self.filled);
         for _ in layout.iter().take_while(|column| matches!(column, Column::Number | Column::Cell))
         {
             let (number, length) = match *rest {
@@ -257,14 +275,14 @@ impl<'a> Part<'a> {
                     _ => break,
                 },
             };
-            self.numbers.try_push(number)?;
+            self.push(number);
             rest = &rest[length + 1..];
         }
         let (taken, rest) = text.split_at(text.len() - rest.len());
         if self.point.is_none() && taken.contains('.') {
             self.point = Some(line);
         }
-        Ok((self.numbers.len() - before, rest))
+        (self.filled - before, rest)
     }
 
     #[cold]
@@ -318,6 +336,13 @@ mod tests {
         assert_eq!(read.names.distinct, ["b", "007", "7"]);
         assert_eq!((read.names.indices, read.numbers), (vec![0, 1, 2, 0], vec![1.0, 0.5]));
         assert_eq!(read.lines, [3, 6]);
+    }
+
+    #[test]
+    fn numbers_stay_in_order_across_tasks_with_blank_rows() {
+        let text = String::from_iter((0..200_000).map(|at| format!("{at},1\n\n# note\n")));
+        let read = Columns::read(&text, 1, Separator(b','), &[Number; 2]).unwrap();
+        assert!(read.numbers.into_iter().eq((0..200_000).flat_map(|at| [f64::from(at), 1.0])));
     }
 
     #[test]

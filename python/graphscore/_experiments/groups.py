@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Hashable, Iterable, Iterator
+from functools import partial
 from operator import index
 from typing import Any, NamedTuple, TypeAlias
 
@@ -35,7 +36,8 @@ class Groups(NamedTuple):
             return cls([_EVERYTHING], np.zeros(length, np.intp), "all the rows")
         parts, numbers, lengths = _numbered_parts(labels)
         starts, firsts = lengths.cumsum() - lengths, np.empty(len(labels), np.intp)
-        keys, pooled = dict[int, Hashable](), dict[int, dict[Hashable, None]]()
+        # A group's key by its first row; and for each other position, a row with each part.
+        keys, pooled = dict[int, Hashable](), dict[int, dict[int, int]]()
         for width in np.bincount(lengths).nonzero()[0].tolist():
             rows = (lengths == width).nonzero()[0]
             if wanted and not all(-width <= at < width for at in wanted):
@@ -44,18 +46,23 @@ class Groups(NamedTuple):
             columns = [numbers[starts[rows] + at] for at in range(width)]
             alike = _first_alike([columns[at] for at in kept], len(rows), parts)
             firsts[rows] = rows[alike]
-            for row in _leaders(rows, alike):
-                own = tuple(_part(labels[row], at) for at in kept) or (_EVERYTHING,)
+            for row in rows[alike == np.arange(len(rows))].tolist():
+                own = tuple(_part(labels, at, row) for at in kept) or (_EVERYTHING,)
                 keys[row] = own if len(own) > 1 else own[0]
             for at in {*range(width)}.difference(kept):
-                leaders = _leaders(rows, _first_alike([columns[at]], len(rows), parts))
-                pooled.setdefault(at, {}).update((_part(labels[row], at), None) for row in leaders)
+                _, first = np.unique(columns[at], return_index=True)
+                first.sort()
+                found = zip(columns[at][first].tolist(), rows[first].tolist(), strict=True)
+                pooled.setdefault(at, {}).update(found)
         # Keys of different lengths may leave the same parts.
         leaders = sorted(keys)
         distinct, groups = numbering(map(keys.__getitem__, leaders))
         group_of = np.empty(len(labels), np.intp)
         group_of[leaders] = groups
-        words = (f"key[{at}] = {some([*own])}" for at, own in sorted(pooled.items()))
+        words = (
+            f"key[{at}] = {some([*own.values()], partial(_part, labels, at))}"
+            for at, own in sorted(pooled.items())
+        )
         return cls([*distinct], group_of[firsts], "; and ".join(words))
 
     def rows(self) -> Iterator[tuple[Hashable, NDArray[np.intp]]]:
@@ -82,12 +89,8 @@ def _first_alike(columns: list[NDArray[Any]], length: int, bound: int) -> NDArra
     return alike
 
 
-def _leaders(rows: NDArray[np.intp], alike: NDArray[np.intp]) -> list[int]:
-    leaders: list[int] = rows[alike == np.arange(len(rows))].tolist()
-    return leaders
-
-
-def _part(label: Hashable, at: int) -> Hashable:
+def _part(labels: tuple[Hashable, ...], at: int, row: int) -> Hashable:
+    label = labels[row]
     return _one_nan(label[at] if isinstance(label, tuple) and label else label)
 
 

@@ -10,6 +10,7 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
+from .. import _core
 from .._errors import Advice, refusal
 
 Labels: TypeAlias = Sequence[Hashable]
@@ -227,8 +228,15 @@ def _match_labels(first: Nodes, second: Nodes) -> Match | None:
     if not (first.partial or second.partial) and len(first.labels) != len(second.labels):
         return None
     ours, theirs = _spellings(first, second)
-    if ours == theirs:
-        return Match(first.labels, None, None)
+    if len(ours) == len(theirs):
+        if tuple(ours) == tuple(theirs):
+            return Match(first.labels, None, None)
+        # The usual case is the same nodes in another order.
+        index: dict[Hashable, int] = {}
+        _core.number_items(ours, index)
+        are_distinct, order = len(index) == len(ours), _core.number_items(theirs, index)
+        if are_distinct and len(index) == len(ours):
+            return Match(first.labels, None, order)
     places = locate(theirs, ours)
     unknown = np.flatnonzero(places < 0)
     if (len(unknown) and not first.partial) or (
@@ -240,12 +248,11 @@ def _match_labels(first: Nodes, second: Nodes) -> Match | None:
     if len(unknown) and not second.partial:
         return Match(second.labels, locate(ours, theirs).astype(np.uint32), None)
     places[unknown] = np.arange(len(ours), len(ours) + len(unknown))
-    kept = np.arange(len(ours), dtype=np.uint32)
     if len(unknown):
+        kept = np.arange(len(ours), dtype=np.uint32)
         extra = (second.labels[index] for index in unknown.tolist())
         return Match((*first.labels, *extra), kept, places.astype(np.uint32))
-    stays = np.array_equal(places, kept)
-    return Match(first.labels, None, None if stays else places.astype(np.uint32))
+    return Match(first.labels, None, places.astype(np.uint32))
 
 
 def _check_union(ours: Labels, theirs: Labels, shared: int) -> None:
@@ -314,8 +321,8 @@ def folded(label: Hashable) -> str:
     return normalize("NFKC", spelled(label)).casefold().strip()
 
 
-def some(labels: Labels) -> str:
-    shown = ", ".join(map(repr, labels[:10]))
+def some(labels: Labels, name_of: Callable[[Any], Hashable] = lambda label: label) -> str:
+    shown = ", ".join(repr(name_of(label)) for label in labels[:10])
     return shown if len(labels) <= 10 else f"{shown} and {len(labels) - 10} more"
 
 

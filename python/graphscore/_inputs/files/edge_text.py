@@ -96,8 +96,8 @@ def _doubt_in(text: str, body: Body, titles: Sequence[str] | None) -> doubts.Dou
     """What only the text shows of a name."""
     names = cast(Sequence[str], body.labels)
     # NA may be a gene or a region, but not among numbers, nor where R has quoted the other names.
-    for word in ("NA", "NaN", "nan", "NULL", "None"):
-        if word in names and f'"{word}"' not in text:
+    for word in sorted({"NA", "NaN", "nan", "NULL", "None"}.intersection(names)):
+        if f'"{word}"' not in text:
             others = list(islice((name for name in names if name != word), SAMPLE_ROWS))
             are_numbers = len(others) > 1 and all(map(str.isdecimal, others))
             if are_numbers or any(name.isalnum() and f'"{name}"' in text for name in others[:2]):

@@ -26,7 +26,7 @@ class Layout(NamedTuple):
 def find_layout(sample: Sample, header: bool | None) -> Layout:
     rows, width, top = sample.rows, sample.width, sample.top
     fields = rows[top].fields
-    firsts = [row[0] for row in sample.body(top + 1)]
+    firsts = [row[0] for row in sample.body(top + 1, 1)]
     numbers = [field for field in fields if is_number(field)]
     # A header has no repeats, so a row with repeated numbers is data even if it is broken.
     is_data = len(set(numbers)) < len(numbers) and 2 * len(numbers) > len(fields)
@@ -58,9 +58,10 @@ def find_layout(sample: Sample, header: bool | None) -> Layout:
     return Layout(top, titles, has_corner or are_named)
 
 
-def read(sample: Sample, request: Request, header: bool | None) -> Square | EdgeList:
+def read(
+    sample: Sample, layout: Layout, request: Request, header: bool | None
+) -> Square | EdgeList:
     check_size(sample.width - 1, "the matrix", dense=True)
-    layout = find_layout(sample, header)
     below = sample.rows[layout.first :]
     if (
         header is None
@@ -104,11 +105,12 @@ def _read(sample: Sample, layout: Layout, request: Request) -> Square | EdgeList
     width = sample.width - layout.has_names
     body = sample.read(layout.first, ["name"] * layout.has_names + ["cell"] * width)
     numbers, lines = body["numbers"], body["lines"]
-    height, top = len(lines), (sample.body(layout.first) or [[]])[0]
+    height = len(lines)
     # Labels that are numbers show only by the shape.
-    is_one_longer = height == width + 1 and layout.header is None and len(set(top)) == len(top)
-    if is_one_longer and kind_of(top[layout.has_names :]) == "integers":
-        return _read(sample, layout._replace(first=layout.first + 1, header=top), request)
+    if height == width + 1 and layout.header is None:
+        top = (sample.body(layout.first) or [[]])[0]
+        if len(set(top)) == len(top) and kind_of(top[layout.has_names :]) == "integers":
+            return _read(sample, layout._replace(first=layout.first + 1, header=top), request)
     if (not layout.header) < height == width - 1 and not layout.has_names:
         column = numbers[::width]
         if len(np.unique(column)) == height and (column == column.round()).all():
@@ -136,7 +138,7 @@ def _read(sample: Sample, layout: Layout, request: Request) -> Square | EdgeList
         line = sample.rows[layout.first - 1].line
         raise ValueError(f"line {line}: the header must have a name for each of {width} columns")
     # pandas leaves the corner empty above rows that it merely numbers.
-    may_count = kind_of(columns) != "integers" or sample.rows[layout.first - 1].fields[0] == ""
+    may_count = sample.rows[layout.first - 1].fields[0] == "" or kind_of(columns) != "integers"
     matrix = labelled(values, rows or None, columns, "the matrix", request, may_count)
     return matrix._replace(nodes=matrix.nodes._replace(textual=True))
 

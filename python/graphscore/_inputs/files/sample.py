@@ -34,10 +34,14 @@ class Sample(NamedTuple):
     # The index of the first row of full width. Only the rows above it can be titles.
     top: int
 
-    def body(self, first: int) -> list[list[str]]:
-        """The rows from `first` on, each as wide as the table."""
-        rows = (row.fields for row in self.rows[first:] if not row.is_comment)
-        return [(fields + [""] * self.width)[: self.width] for fields in rows]
+    def body(self, first: int, most: int | None = None) -> list[list[str]]:
+        """The rows from `first` on, each as wide as the table, or else `most` fields wide."""
+        width = min(self.width, most or self.width)
+        return [
+            fields[:width] if len(fields) >= width else fields + [""] * (width - len(fields))
+            for _, fields, is_comment in self.rows[first:]
+            if not is_comment
+        ]
 
     @property
     def is_whole(self) -> bool:
@@ -71,26 +75,26 @@ def take_sample(text: str, separator: str | None = None) -> Sample:
     separator, rows, _, even = _split(text, separator or get_args(Separator))
     filled = [at for at, column in enumerate(zip(*even, strict=True)) if any(column)] or [0]
     margin, width = filled[0], filled[-1] + 1 - filled[0]
-    for row in rows:
-        del row.fields[: 0 if any(row.fields[:margin]) else margin]
-        while len(row.fields) > 1 and not row.fields[-1]:
-            row.fields.pop()
+    for _, fields, _ in rows:
+        if margin and not any(fields[:margin]):
+            del fields[:margin]
+        while len(fields) > 1 and not fields[-1]:
+            fields.pop()
     data = [at for at, row in enumerate(rows) if not row.is_comment]
     if not data:
         raise ValueError("it is empty")
     full = [at for at in data if len(rows[at].fields) == width] or data
     # A comma in a sentence does not make it a row, unless other names are as long.
-    wordy = [
-        at
-        for at in full
-        if any(len(name.split()) >= _SENTENCE_WORDS for name in rows[at].fields[:2])
-    ]
     is_sentence = (
         separator == ","
-        and wordy == full[:1] != full
         and f", {rows[full[0]].fields[-1]}" in text[:4096]
+        and [at for at in full if _is_wordy(rows[at])] == full[:1] != full
     )
     return Sample(text, separator, rows, width, margin, full[is_sentence])
+
+
+def _is_wordy(row: Row) -> bool:
+    return any(len(name.split()) >= _SENTENCE_WORDS for name in row.fields[:2])
 
 
 class _Split(NamedTuple):
@@ -106,9 +110,9 @@ class _Split(NamedTuple):
         rows = [Row(**row) for row in found]
         # Later rows win ties.
         data = [
-            row.fields
-            for row in reversed(rows)
-            if not row.is_comment and len(row.fields) - row.fields.count("") > 1
+            fields
+            for _, fields, is_comment in reversed(rows)
+            if not is_comment and len(fields) - fields.count("") > 1
         ]
         [(span, _)] = Counter(map(len, data)).most_common(1) or [(1, 0)]
         return cls(separator, rows, span, [fields for fields in data if len(fields) == span])

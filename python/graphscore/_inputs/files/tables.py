@@ -10,7 +10,7 @@ from ..edge_list import EdgeList
 from ..frames import SAMPLE_ROWS
 from ..matrices import Square
 from ..request import Request
-from ..words import MISSING, find_ends, number
+from ..words import MISSING, find_ends, is_number, number
 from . import edge_text, matrix_text
 from .sample import Sample, take_sample
 
@@ -37,10 +37,11 @@ def read(
                 f"line {row.line} looks like a list as a program prints it; save the rows with no "
                 "brackets, as np.savetxt and to_csv do"
             )
-    is_list = request.format == "edges" or (
-        request.format != "matrix" and _are_edges(sample, header)
-    )
-    return (edge_text.read if is_list else matrix_text.read)(sample, request, header)
+    if request.format != "edges":
+        layout = matrix_text.find_layout(sample, header)
+        if request.format == "matrix" or not _are_edges(sample, layout):
+            return matrix_text.read(sample, layout, request, header)
+    return edge_text.read(sample, request, header)
 
 
 def _as_delimited(text: str, separator: str | None) -> tuple[str, str | None]:
@@ -70,19 +71,11 @@ def _is_weighted(edge: re.Match[str]) -> bool:
     return bool(name) and " " not in edge[1] and number(last) is not None
 
 
-def _are_edges(sample: Sample, header: bool | None) -> bool:
-    first, titles, has_names = matrix_text.find_layout(sample, header)
-    body = [row[:_COLUMNS_SEEN] for row in sample.body(first)]
+def _are_edges(sample: Sample, layout: matrix_text.Layout) -> bool:
+    first, titles, has_names = layout
+    body = sample.body(first, _COLUMNS_SEEN)
     if sample.width < 2 or not body:
         return sample.width > 1
-    values = {field: number(field) for field in set().union(*body)}
-    if (
-        not titles
-        and sample.width - has_names > ambiguity.WIDEST_UNNAMED
-        and None not in values.values()
-    ):
-        return False
-    cells = np.array([[values[field] for field in row] for row in body], np.float64)
     width = sample.width - has_names
     # Numbers for a header, or for the names of the rows, make it one longer or one wider.
     spare = (
@@ -95,10 +88,14 @@ def _are_edges(sample: Sample, header: bool | None) -> bool:
         and fits
         and len(body) > 1
         and {row[0] for row in body} <= set(titles[1:])
-        and not all(row[1] and values[row[1]] is None for row in body)
-        and np.isnan(cells[:, 0]).any()
+        and not all(row[1] and not is_number(row[1]) for row in body)
+        and not all(is_number(row[0]) for row in body)
     ):
         return False
+    values = {field: number(field) for field in set().union(*body)}
+    if not titles and width > ambiguity.WIDEST_UNNAMED and None not in values.values():
+        return False
+    cells = np.array([[values[field] for field in row] for row in body], np.float64)
     # pandas's header, above as many rows as a matrix would have.
     is_counted = not titles and len(body) - 1 == width == 3 and body[0] == ["0", "1", "2"]
     if is_counted and ambiguity.is_doubtful_square(cells[1:]):
