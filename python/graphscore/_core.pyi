@@ -286,9 +286,9 @@ def compare_ranking(
     higher_is_edge: bool,
     labels: _Labels,
     /,
-) -> _Record:
-    """Ranks the candidates of each `Layer` together. With `labels`, the scores may be of the first
-    nodes alone. Under "curve" are the fields of `Curve`."""
+) -> Any:
+    """The `RankingScores` of the candidates of each `Layer` together. With `labels`, the scores may
+    be of the first nodes alone."""
 
 def parse_number(field: str, /) -> float | None: ...
 def first_rows(

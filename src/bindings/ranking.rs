@@ -3,7 +3,7 @@
 use super::arrays::{Held, HeldMatrix};
 use super::call::{Labels, run};
 use super::graph::Graph;
-use super::results::{named, record};
+use super::results::{instance, named, record};
 use crate::error::check_sizes;
 use crate::graph::Reading;
 use crate::measure::{Measure, Rows};
@@ -11,7 +11,8 @@ use crate::ranking::{self, Candidates, Layer, MEASURES};
 use numpy::{PyArray1, PyReadonlyArray1};
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use pyo3::types::PyDict;
+use pyo3::sync::PyOnceLock;
+use pyo3::types::PyType;
 
 /// The fields of `Layer` in `_inputs/candidates.py`.
 #[derive(FromPyObject)]
@@ -33,7 +34,7 @@ pub fn compare_ranking<'py>(
     signed: Option<bool>,
     higher_is_edge: bool,
     labels: Labels,
-) -> PyResult<Bound<'py, PyDict>> {
+) -> PyResult<Bound<'py, PyAny>> {
     let hold = |Given(truth, scores, _, edges, ..): &Given<'py>| {
         let edges = edges.as_ref().map(|edges| Held::<Graph>::new(edges, "candidates"));
         Ok((
@@ -96,6 +97,10 @@ pub fn compare_ranking<'py>(
         ("tp", PyArray1::from_vec(py, curve.tp).into_any()),
         ("fp", PyArray1::from_vec(py, curve.fp).into_any()),
     ];
-    let record = record(py, &rows)?;
-    record.set_item(pyo3::intern!(py, "curve"), named(py, corners)?).map(|()| record)
+    static CURVE: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    static SCORES: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+    const HOME: &str = "graphscore._measures.ranking";
+    let (record, curve) = (record(py, &rows)?, CURVE.import(py, HOME, "Curve")?);
+    record.set_item(pyo3::intern!(py, "curve"), instance(curve, &named(py, corners)?)?)?;
+    instance(SCORES.import(py, HOME, "RankingScores")?, &record)
 }

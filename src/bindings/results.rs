@@ -88,7 +88,7 @@ fn text(note: &Note, labels: Labels) -> String {
 }
 
 /// An instance of a plain class with these attributes, as `build` in `_measures/results.py` makes.
-fn instance<'py>(
+pub fn instance<'py>(
     class: &Bound<'py, PyType>,
     fields: &Bound<'py, PyDict>,
 ) -> PyResult<Bound<'py, PyAny>> {

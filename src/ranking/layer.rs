@@ -259,7 +259,7 @@ fn scan_rows<W: Send>(
     let (size, width) = (dense.size(), dense.size().clamp(1, CELLS));
     let height = if rows.is_some() { 1 } else { CELLS / width };
     let step = height * (8 * CELLS / (height * size).max(1)).max(1);
-    let start = || Ok((workspace()?, [0.0; CELLS]));
+    let start = || Ok((workspace()?, vec![0.0; CELLS.min(size * size)]));
     let is_large = size * size > PARALLEL_CELLS;
     let parts = parallel::for_each_with(
         is_large,

@@ -56,7 +56,10 @@ pub fn curve(layers: &mut [Layer], signed: Option<bool>, higher_is_edge: bool) -
             survey.add(mirrors);
             if survey.is_in_range(keys) {
                 keys.of_all(cells, mirrors, found);
-                cuts.count(found, slots);
+                // A score is the weakest only if it is 0.
+                let length =
+                    if survey.has_zeros() { slots::without_weakest(found) } else { found.len() };
+                cuts.count(&mut found[..length], slots);
             }
             Ok(())
         })?;

@@ -106,15 +106,15 @@ impl Cuts {
         }
     }
 
-    /// Counts the keys that are not the weakest. They are left in no order, and some are lost.
+    /// The keys are left in no order, and some are lost.
     /// Each step is a loop of its own, as short chains of loads overlap better.
     pub fn count(&self, keys: &mut [u64], slots: &mut [Slot]) {
         let (buckets, table) = (self.buckets, &self.table[FILL..]);
         simd::dispatch(
             #[inline(always)]
             |unit| {
-                let (length, mut places) = (without_weakest(unit, keys), [0; STEP]);
-                for mut keys in keys[..length].chunks_mut(STEP) {
+                let mut places = [0; STEP];
+                for mut keys in keys.chunks_mut(STEP) {
                     buckets.of_each(keys, &mut places);
                     if self.is_fine {
                         keys = self.count_far_from_cuts(unit, keys, &mut places, slots);
@@ -186,20 +186,24 @@ fn first_slots(homes: &[u32], buckets: usize) -> Result<Vec<u32>> {
 }
 
 /// Moves the other keys to the front, and returns how many they are.
-#[inline(always)]
-fn without_weakest(unit: Unit, keys: &mut [u64]) -> usize {
+pub fn without_weakest(keys: &mut [u64]) -> usize {
     let mut length = 0;
-    for first in (0..keys.len()).step_by(64) {
-        let scored = mask_of(unit, &keys[first..], |key| key != WEAKEST);
-        if length == first && scored & scored.wrapping_add(1) == 0 {
-            length += scored.count_ones() as usize;
-            continue;
-        }
-        for bit in set_bits(scored) {
-            keys[length] = keys[first + bit];
-            length += 1;
-        }
-    }
+    simd::dispatch(
+        #[inline(always)]
+        |unit| {
+            for first in (0..keys.len()).step_by(64) {
+                let scored = mask_of(unit, &keys[first..], |key| key != WEAKEST);
+                if length == first && scored & scored.wrapping_add(1) == 0 {
+                    length += scored.count_ones() as usize;
+                    continue;
+                }
+                for bit in set_bits(scored) {
+                    keys[length] = keys[first + bit];
+                    length += 1;
+                }
+            }
+        },
+    );
     length
 }
 
@@ -262,7 +266,8 @@ mod tests {
                 assert_eq!(cuts.slot(key), slot);
                 expected[slot].merge(Slot { count: 1, top: key });
             }
-            cuts.count(&mut all, &mut found);
+            let length = without_weakest(&mut all);
+            cuts.count(&mut all[..length], &mut found);
             assert!(found.iter().zip(&expected).all(|(a, b)| (a.count, a.top) == (b.count, b.top)));
         }
     }

@@ -21,40 +21,32 @@ pub struct Survey {
     /// all the scores, and for the negative ones.
     logs: u64,
     negative_logs: u64,
-    /// The top 32 bits of the largest magnitude, with the lowest set if any below them is.
-    largest: u32,
+    /// The bits of the largest magnitude.
+    largest: u64,
 }
 
 impl Survey {
     /// At most 2¹⁶ scores.
     pub fn add(&mut self, scores: &[f64]) {
-        let [zeros, negatives, logs, negative_logs, largest] = simd::dispatch(
+        let mut own = Self { count: scores.len() as u64, ..Self::default() };
+        simd::dispatch(
             #[inline(always)]
             |_| {
-                let (mut zeros, mut negatives, mut logs, mut negative_logs) = (0, 0, 0, 0);
-                let mut largest = 0;
+                // Each sum has a count in its upper half, so that few lanes are needed.
+                const ONE: u64 = 1 << 32;
+                let (mut all, mut negative, mut largest) = (0, 0, 0);
                 for score in scores {
-                    let bits = score.to_bits();
-                    let (high, low) = ((bits >> 32) as u32, bits as u32);
-                    let size = high & (MAGNITUDE >> 32) as u32 | u32::from(low != 0);
-                    let is_negative = (high >> 31 != 0) & (size != 0);
-                    zeros += u32::from(size == 0);
-                    negatives += u32::from(is_negative);
-                    logs += size >> 16;
-                    negative_logs += if is_negative { size >> 16 } else { 0 };
+                    let size = score.to_bits() & MAGNITUDE;
+                    let term = ONE | size >> 48;
+                    all += if size != 0 { term } else { 0 };
+                    negative += if score.to_bits() > !MAGNITUDE { term } else { 0 };
                     largest = size.max(largest);
                 }
-                [zeros, negatives, logs, negative_logs, largest]
+                (own.zeros, own.logs, own.largest) = (own.count - all / ONE, all % ONE, largest);
+                (own.negatives, own.negative_logs) = (negative / ONE, negative % ONE);
             },
         );
-        self.merge(&Self {
-            count: scores.len() as u64,
-            zeros: zeros.into(),
-            negatives: negatives.into(),
-            logs: logs.into(),
-            negative_logs: negative_logs.into(),
-            largest,
-        });
+        self.merge(&own);
     }
 
     pub fn merge(&mut self, other: &Self) {
@@ -66,6 +58,10 @@ impl Survey {
         self.largest = self.largest.max(other.largest);
     }
 
+    pub fn has_zeros(&self) -> bool {
+        self.zeros > 0
+    }
+
     pub fn has_negatives(&self) -> bool {
         self.negatives > 0
     }
@@ -75,7 +71,7 @@ impl Survey {
     }
 
     fn largest(&self) -> f64 {
-        f64::from_bits(u64::from(self.largest) << 32)
+        f64::from_bits(self.largest)
     }
 
     pub fn is_in_range(&self, keys: Keys) -> bool {

@@ -2,8 +2,8 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, cast
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,7 +15,7 @@ from .._inputs.candidates import Layer, has_lags, ranking_layer
 from .._inputs.nodes import Labels
 from .._inputs.options import flag
 from .._typing import CandidateName, GraphLike, LinkGroup, MatrixLike, NodeList
-from .results import Result, build, family
+from .results import Result, family
 
 MEASURES = family("ranking")
 # The fields of a `Layer` after its truth and its scores.
@@ -154,7 +154,7 @@ def compare_ranking(
     """
     is_bare = type(truth) is np.ndarray is type(scores) and scores.ndim == 2
     is_plain = is_bare and candidates is None is nodes and directed is None is higher_is_edge
-    if is_plain and cast(Any, scores).dtype.kind == "f":
+    if is_plain and scores.dtype.kind == "f":  # type: ignore[union-attr]
         return _ranked([(truth, scores, *_ALL_PAIRS)], None, signed, True)
     directed = None if directed is None else flag("directed", directed)
     higher = None if higher_is_edge is None else flag("higher_is_edge", higher_is_edge)
@@ -183,9 +183,9 @@ def _ranked(
 ) -> RankingScores:
     """With `sizes`, the scores are ranks among those."""
     signed = None if signed is None else flag("signed", signed)
-    found = _core.compare_ranking(layers, signed, higher_is_edge, labels)
-    if sizes is not None:
-        found["curve"]["thresholds"] = exact.from_ranks(found["curve"]["thresholds"], sizes)
-        found["best_threshold"] = exact.from_ranks(np.array(found["best_threshold"]), sizes).item()
-    found["curve"] = build(Curve, found["curve"])
-    return build(RankingScores, found)
+    found: RankingScores = _core.compare_ranking(layers, signed, higher_is_edge, labels)
+    if sizes is None:
+        return found
+    curve = replace(found.curve, thresholds=exact.from_ranks(found.curve.thresholds, sizes))
+    best = exact.from_ranks(np.array(found.best_threshold), sizes).item()
+    return replace(found, curve=curve, best_threshold=best)
