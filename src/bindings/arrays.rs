@@ -108,6 +108,7 @@ impl<'py> Array<'py> {
             return Ok(Self { array: array.clone(), kind, item_size });
         }
         let item_size = if is_known { item_size } else { item_size.clamp(4, 8) };
+        // NumPy's own allocation knows nothing of a container's limit.
         let room = memory::check_room(array.len().saturating_mul(item_size));
         room.map_err(|error| to_python(array.py(), error, None))?;
         let converted = array.call_method1("astype", (format!("={}{item_size}", kind as char),))?;

@@ -131,18 +131,26 @@ impl<T: Copy + Default> Lists<T> {
         })
     }
 
+    #[inline]
+    pub fn sort_each<K: Ord>(&mut self, key: impl Fn(&T) -> K) {
+        for ends in self.starts.windows(2) {
+            let list = &mut self.items[ends[0] as usize..ends[1] as usize];
+            if !list.is_sorted_by_key(&key) {
+                list.sort_unstable_by_key(&key);
+            }
+        }
+    }
+
     /// Sorts each list by `key`, and replaces each run of equal keys by what `merge` makes of it.
     pub fn merge_runs(
         &mut self,
         key: impl Fn(&T) -> u32,
         mut merge: impl FnMut(usize, &[T]) -> Result<Option<T>>,
     ) -> Result<()> {
+        self.sort_each(&key);
         let (mut read, mut written) = (0, 0);
         for list in 0..self.size() {
             let end = self.starts[list + 1] as usize;
-            if !self.items[read..end].is_sorted_by_key(&key) {
-                self.items[read..end].sort_unstable_by_key(&key);
-            }
             while read < end {
                 let first = key(&self.items[read]);
                 let run =

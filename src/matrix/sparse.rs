@@ -220,10 +220,8 @@ impl Sparse {
     /// Only the rows that are `kept`, so that it is no longer square.
     pub fn selected(&self, kept: impl Fn(usize) -> bool) -> Result<Self> {
         let mut rows = Lists::with_capacity(0, 0)?;
-        for entries in (0..self.size()).filter(|&row| kept(row)).map(|row| self.rows.of(row)) {
-            rows.reserve(entries.len())?;
-            entries.iter().for_each(|&entry| rows.push(entry));
-            rows.close();
+        for row in (0..self.size()).filter(|&row| kept(row)) {
+            rows.add(self.rows.of(row).iter().copied())?;
         }
         Ok(Self::of(rows))
     }

@@ -34,3 +34,7 @@ impl<'a> Prepared<'a> {
         self.factor.get().is_some() || self.tree.get().is_some()
     }
 }
+
+pub fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
+    cell.get().map_or_else(|| make().map(|made| cell.get_or_init(|| made)), Ok)
+}

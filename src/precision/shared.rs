@@ -1,10 +1,10 @@
 //! The work that several measures share, done once and only if one of them needs it.
 
 use super::difference::Difference;
-use super::divergence::{Losses, Request, cached};
+use super::divergence::{Losses, Request};
 use super::edges::{EdgeRule, Edges};
 use super::operand::Operand;
-use super::prepared::Prepared;
+use super::prepared::{Prepared, cached};
 use crate::error::Result;
 use std::sync::OnceLock;
 

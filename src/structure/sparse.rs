@@ -26,10 +26,7 @@ pub fn compress(size: usize, rows: &[i32], columns: &[i32]) -> Result<Option<Lis
     }
     let mut lists =
         Lists::group(size, rows.iter().zip(columns).map(|(&row, &column)| (row as u32, column)))?;
-    for row in 0..size {
-        let range = lists.range(row);
-        lists.items_mut()[range].sort_unstable();
-    }
+    lists.sort_each(|&column| column);
     Ok(Some(lists))
 }
 

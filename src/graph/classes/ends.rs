@@ -27,10 +27,7 @@ impl Ends {
         let forwards = links.clone().map(|(a, b, edge)| (a, (b, edge.marks()[0])));
         let backwards = links.map(|(a, b, edge)| (b, (a, edge.marks()[1])));
         let mut sorted = Lists::group(size, forwards.chain(backwards))?;
-        for node in 0..size {
-            let range = sorted.range(node);
-            sorted.items_mut()[range].sort_unstable_by_key(|&(neighbour, _)| neighbour);
-        }
+        sorted.sort_each(|&(neighbour, _)| neighbour);
         let (neighbours, count) = (sorted.map(|(node, _)| node)?, sorted.items().len());
         let cells = Some(size * size).filter(|&cells| cells <= 16 * count).unwrap_or(0);
         let mut next = memory::copy(neighbours.starts())?;

@@ -120,11 +120,8 @@ fn multiply(left: &Sparse, right: &Sparse) -> Result<(Sparse, Vec<f64>)> {
             }
         }
         touched.sort_unstable();
-        product.reserve(touched.len())?;
-        touched
-            .drain(..)
-            .for_each(|column| product.push((column, std::mem::take(&mut sums[column as usize]))));
-        product.close();
+        let entry = |column: u32| (column, std::mem::take(&mut sums[column as usize]));
+        product.add(touched.drain(..).map(entry))?;
         if row % 4096 == 0 {
             checkpoint()?;
         }

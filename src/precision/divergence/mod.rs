@@ -13,7 +13,7 @@ use super::determinant::Determinant;
 use super::difference::{Difference, Entries, padded};
 use super::factor::{Factor, Factored, Plan};
 use super::operand::Operand;
-use super::prepared::Prepared;
+use super::prepared::{Prepared, cached};
 use super::sweep::{self, Part, Swept, Tree};
 use crate::error::{Fault, Result, check_limit};
 use crate::runtime::parallel;
@@ -98,10 +98,7 @@ impl Request<'_> {
         if !other[0].is_within(own[0]) {
             return cached(cell, || Tree::new(&[own, other].concat()));
         }
-        match self.truth.tree.get() {
-            Some(tree) => Ok(tree),
-            None => Tree::new(own).map(|tree| self.truth.tree.get_or_init(|| tree)),
-        }
+        cached(&self.truth.tree, || Tree::new(own))
     }
 
     fn by_cheaper_way(&self, tree: &OnceLock<Tree>) -> Result<Found> {
@@ -304,10 +301,6 @@ impl Request<'_> {
             }
         }
     }
-}
-
-pub fn cached<T>(cell: &OnceLock<T>, make: impl FnOnce() -> Result<T>) -> Result<&T> {
-    cell.get().map_or_else(|| make().map(|made| cell.get_or_init(|| made)), Ok)
 }
 
 fn check_seconds(cost: f64) -> Result<()> {

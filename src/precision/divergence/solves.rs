@@ -5,7 +5,7 @@ use crate::matrix::Sparse;
 use crate::precision::difference::{Difference, Entries};
 use crate::precision::factor::{Factor, Inverse, gather};
 use crate::precision::linalg::WIDTH;
-use crate::precision::prepared::Prepared;
+use crate::precision::prepared::{Prepared, cached};
 use crate::runtime::{memory::Floats, parallel, simd};
 
 /// Work that is worth a second thread, in nanoseconds.
@@ -21,13 +21,7 @@ pub fn product(truth: &Prepared, factor: &Factor, difference: &Difference) -> Re
         Entries::Sparse(columns)
             if truth.operand.arrived_dense && factor.prefers_inverse(columns.count()) =>
         {
-            let inverse = match truth.inverse.get() {
-                Some(inverse) => inverse,
-                None => {
-                    Inverse::new(factor).map(|inverse| truth.inverse.get_or_init(|| inverse))?
-                }
-            };
-            by_inverse(factor, inverse, columns)?
+            by_inverse(factor, cached(&truth.inverse, || Inverse::new(factor))?, columns)?
         }
         // A factor that outgrows the cache is read from memory once for each block.
         entries if factor.tail_size() > 1200 => by_solves::<{ 3 * WIDTH }>(factor, entries)?,

@@ -56,6 +56,7 @@ impl Plan {
         let size = rows.size();
         let linalg::Order { nodes: order, fill, flops } =
             linalg::fill_reducing_order(rows.rows.map(|entry| entry.0)?)?;
+        // Planning a factor that cannot fit would only put off the refusal.
         memory::check_room((16.0 * fill) as usize)?;
         check_limit(
             || "the number of entries in the factorisation".into(),

@@ -81,6 +81,7 @@ impl<const N: usize> Sweep<'_, N> {
         step: impl Fn([Block; N], &[u32], &mut Totals<N>) -> Result<Option<usize>> + Sync,
     ) -> Result<Totals<N>> {
         let tree = self.tree;
+        // The largest fronts come last, so a sweep that cannot end is refused now.
         memory::check_room((8 * N).saturating_mul(tree.peak))?;
         let run_task = |rows: &mut Vec<u32>, task: usize, mut waiting: Fronts| {
             let mut totals = Totals::NONE;
