@@ -139,6 +139,8 @@ def raw_entry_points(data: Any) -> None:
         )
         moved = graph.moved(places=array(np.uint32, 0, 6, size), size=size)
         _core.compare_graphs(graph, moved, pick("level"), None)
+        _core.backward_arcs(graph, array(np.int64, -1, 6, count))
+        _core.calibration(graph, array(float, -1, 2, size * size).reshape(size, size))
         graph.to_matrix(coding=pick("coding"), labels=None)
     with suppress(*REFUSALS):
         first, second = array(np.uint32, 0, 6, count), array(np.uint32, 0, 6, count)
@@ -180,6 +182,7 @@ def raw_entry_points(data: Any) -> None:
         )
         weights = array(float, 0, 1, size * size * 2).reshape(size, size, 2)
         other = _core.Lagged.from_weights(weights, data.ConsumeIntInRange(0, 2), 0.0, "a", None)
+        links.layers(data.ConsumeIntInRange(0, 4))
         _core.compare_lagged(links, other, data.ConsumeIntInRange(0, 4))
     with suppress(*REFUSALS):
         signs = np.array([0, *b"-<>ox+?"], np.uint32)[array(int, 0, 7, count * 3)]

@@ -357,3 +357,12 @@ def test_a_broken_array_file_is_a_value_error(tmp_path):
     path.write_bytes(path.read_bytes().replace(b"}", b" ", 1))
     with pytest.raises(ValueError, match="cannot be read as npy"):
         gs.read_lagged(path)
+
+
+@pytest.mark.parametrize("size", [3, 200])
+def test_a_ranking_has_both_ways_and_auto_links_at_a_lag(size):
+    links = [(0, 1, 1), (1, 0, 1), (2, 2, 1), (0, 2, 0)]
+    scores = np.zeros((size, size, 2))
+    scores[tuple(np.transpose(links))] = 1
+    found = gs.compare_ranking(gs.LaggedGraph(links, range(size)), scores)
+    assert (found.auroc, found.prevalence) == (1, 4 / (size * size + size * (size - 1) // 2))

@@ -135,6 +135,13 @@ def test_the_calibration_plot_has_a_point_for_each_filled_bin():
     assert y == pytest.approx([is_true[bins == at].mean() for at in np.unique(bins)])
 
 
+@pytest.mark.parametrize("form", [list, np.array])
+@pytest.mark.parametrize("order", [[0, 1], [0, 1, 1], [0, 1, -1], [0, 1, 3], [0, 1, 2, 3]])
+def test_an_order_has_each_node_once(form, order):
+    with pytest.raises(ValueError, match=r"more than once|nodes"):
+        gs.order_divergence(np.eye(3, k=1), form(order))
+
+
 def test_order_divergence_counts_the_arcs_that_point_backwards(rng):
     truth, order = families.dag(rng, 30, 80), rng.permutation(30)
     expected = np.tril(truth[np.ix_(order, order)]).sum()

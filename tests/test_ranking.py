@@ -80,6 +80,30 @@ def test_values_equal_scikit_learn(rng, kind, size, directed, higher):
             ) == pytest.approx(found.best_f1)
 
 
+SIGNED = {
+    "logits": lambda rng, truth: rng.normal(4.0 * truth - 2, 2),
+    "logarithms": lambda rng, truth: -(10.0 ** rng.uniform(-300, 300 - 200.0 * truth)),
+    "outliers": lambda rng, truth: (
+        rng.choice([1, 1, 1, 1, 0, 1e-320, 1e307, -1e307, np.inf], truth.shape)
+        * rng.normal(truth, 0.7)
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", SIGNED)
+@pytest.mark.parametrize(("size", "edges"), [(40, 30), (40, 500), (300, 400), (300, 20_000)])
+@pytest.mark.parametrize("sign", [1, -1])
+def test_every_corner_of_signed_scores(rng, kind, size, edges, sign):
+    truth, other = families.dag(rng, size, edges), ~np.eye(size, dtype=bool)
+    scores = SIGNED[kind](rng, truth)
+    curve = gs.compare_ranking(truth, scores, signed=True, higher_is_edge=sign > 0).curve
+    lines = sign * curve.thresholds[:-1]
+    for counts, is_edge in (curve.tp, True), (curve.fp, False):
+        own = np.sort(sign * scores[other & ((truth != 0) == is_edge)])
+        assert counts.tolist() == [*(len(own) - own.searchsorted(lines, "right")), len(own)]
+    assert {*(sign * scores[truth != 0])} <= {*lines} <= {*(sign * scores[other])}
+
+
 def test_an_empty_estimate_scores_chance():
     found = gs.compare_ranking(sketch("0>1 1>2"), np.eye(3))
     assert (found.average_precision, found.auroc, found.directed) == (

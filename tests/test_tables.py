@@ -202,3 +202,11 @@ def test_the_command_goes_on_past_a_bad_file_and_names_stay_text(tmp_path, capsy
 def test_keys_that_hold_nan_are_one_group(key):
     table = gs.Table.from_results({(key(), seed): seed for seed in range(2)})
     assert [group["value"].n for group in table.summary().values()] == [2]
+
+
+def test_parts_of_keys_keep_their_own_spelling_and_order():
+    keys = [("b", True, 1), ("b", True, 0), ("a", False, 0), ("b", 7), "a", ("b", True, 2)]
+    summary = gs.Table.from_results(dict(zip(keys, range(6), strict=True))).summary()
+    means = [(key, own["value"].mean) for key, own in summary.items()]
+    assert repr(means) == repr([(("b", True), 2.0), (("a", False), 2.0), ("b", 3.0), ("a", 4.0)])
+    assert str(summary).startswith("Means over key[1] = 7; and key[2] = 1, 0, 2\n")

@@ -8,7 +8,7 @@ import numpy as np
 from .. import _core
 from .._inputs import Job, as_matrix, as_precision, matrix_pair
 from .._inputs.holders import Precision
-from .._inputs.nodes import distinct_labels
+from .._inputs.labels import distinct_labels
 from .._inputs.options import threshold_for
 from .._measures import precision, structure
 from .._measures.precision import PrecisionMeasure

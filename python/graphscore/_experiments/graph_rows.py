@@ -7,7 +7,8 @@ import numpy as np
 
 from .. import _core
 from .._inputs import Labelled
-from .._inputs.nodes import Labels, distinct_labels, numbered
+from .._inputs.labels import Labels, distinct_labels
+from .._inputs.matching import numbered
 from .._inputs.options import choose, choose_several, threshold_for
 from .._inputs.pairs import at_level, matched, observed
 from .._measures.results import Measure, family

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from .. import _core
 from .._inputs.edge_list import numbering
-from .._inputs.nodes import some
+from .._inputs.labels import some
 
 # Positions in the keys.
 By: TypeAlias = int | Iterable[int] | None

@@ -13,7 +13,8 @@ from numpy.typing import NDArray
 from .. import _core
 from .._display.grid import Grid
 from .._inputs import Labelled, is_several
-from .._inputs.nodes import Nodes, match
+from .._inputs.matching import match
+from .._inputs.nodes import Nodes
 from .._measures.ranking import RankingScores, compare_ranking
 from .._measures.results import Result, build
 from .._measures.structure import MEASURES

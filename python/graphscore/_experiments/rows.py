@@ -10,8 +10,8 @@ import numpy as np
 
 from .._errors import REFUSALS, amended
 from .._inputs import is_several, learners
+from .._inputs.labels import some
 from .._inputs.libraries import reader_for
-from .._inputs.nodes import some
 from .progress import PATIENCE_SECONDS, with_progress
 from .records import keyed
 

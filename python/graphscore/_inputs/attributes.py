@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .edges import BARE, MARKS
-from .nodes import spelled
+from .labels import spelled
 from .words import MARK_WORDS, MISSING, TRUTHS, role
 
 _DRAWN = {"dir", "arrowhead", "arrowtail"}

@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from .._errors import Advice, refusal
 from . import words
 from .edge_list import EdgeList, numbering
+from .labels import Labels, folded, is_generated, locate, some, spelled
 from .matrices import Square
-from .nodes import Labels, Nodes, folded, is_generated, locate, some, spelled
+from .nodes import Nodes
 from .request import Request
 
 

@@ -13,9 +13,11 @@ from . import words
 from .door import as_graph, as_matrix
 from .edges import BARE, Labelled, from_indices
 from .frames import is_frame
+from .labels import Labels, distinct_labels, locate, some
 from .learners import class_in
+from .matching import Match, match, rename
 from .matrices import Cells, Square
-from .nodes import Labels, Listing, Match, Nodes, distinct_labels, locate, match, rename, some
+from .nodes import Listing, Nodes
 from .options import choose
 from .pairs import Native, check_observed, matched
 

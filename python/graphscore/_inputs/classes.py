@@ -11,7 +11,8 @@ from .. import _core
 from .._errors import Advice, Blank, refusal
 from .._typing import Arcs, NodeSet, Targets
 from .edges import Labelled
-from .nodes import Declared, Nodes, locate, some, spelled
+from .labels import locate, some, spelled
+from .nodes import Declared, Nodes
 
 _BOOLEANS = {bool, np.bool_}
 _SHOWN = 6

@@ -11,8 +11,8 @@ from .._typing import Coding, Direction, Mutual, NodeList
 from . import frames, libraries, lists, matrices
 from .edge_list import EdgeList, check_no_threshold, of_graph
 from .edges import MARKS, Labelled, from_matrix
+from .labels import Labels, distinct_labels, is_generated, some
 from .matrices import Square
-from .nodes import Labels, distinct_labels, is_generated, some
 from .options import threshold_for
 from .request import Request
 

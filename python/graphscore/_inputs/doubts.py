@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple, cast
 
 from .._errors import Advice, refusal
-from .nodes import Labels, folded
+from .labels import Labels, folded
 
 # What spreadsheets and pandas write for a value that is not there.
 _ERRORS = r"(?m)^(#N/A|#REF!|#NAME\?|#VALUE!|#NULL!|<NA>)$"

@@ -8,7 +8,7 @@ from typing import Any
 
 from .._errors import Advice, refusal
 from . import words
-from .nodes import folded, some
+from .labels import folded, some
 
 
 class Layout:

@@ -10,8 +10,9 @@ from .. import _core
 from .._typing import Mutual
 from . import doubts
 from .edges import BARE, MARKS, Labelled, from_indices, from_matrix
+from .labels import Labels, tidied
 from .matrices import Square, from_entries
-from .nodes import Labels, Listing, Nodes, tidied
+from .nodes import Listing, Nodes
 from .options import threshold_for
 
 

@@ -11,8 +11,9 @@ from . import words
 from .edge_columns import Layout
 from .edge_list import EdgeList
 from .edges import BARE, MARKS
+from .labels import Labels, some
 from .matrices import LAGGED
-from .nodes import Declared, Labels, Sense, some
+from .nodes import Declared, Sense
 from .request import Request
 
 

@@ -7,8 +7,10 @@ import numpy as np
 
 from .. import _core
 from .._typing import Coding, Direction, Mutual
+from .labels import Places
+from .matching import rename
 from .matrices import Square
-from .nodes import Nodes, Places, rename
+from .nodes import Nodes
 
 # The index of each mark in `_core.SYMBOLS`. Index 0 stands for a bare (a, b).
 MARKS = {symbol: index for index, symbol in enumerate(_core.SYMBOLS) if symbol}

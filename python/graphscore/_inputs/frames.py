@@ -10,8 +10,8 @@ from . import ambiguity, edge_table, words
 from .axes import along_axes, labelled
 from .edge_list import EdgeList, numbering
 from .edge_table import Body, Words
+from .labels import Labels, distinct_labels, is_missing, spelled
 from .matrices import Square, check_numeric, unlabelled
-from .nodes import Labels, distinct_labels, is_missing, spelled
 from .request import Request
 
 SAMPLE_ROWS = 24

@@ -23,8 +23,9 @@ from . import classes
 from .door import Content, as_graph, content, to_graph
 from .edge_list import EdgeList, of_graph
 from .edges import Labelled
+from .labels import distinct_labels, some
 from .matrices import Square
-from .nodes import Nodes, distinct_labels, some
+from .nodes import Nodes
 from .options import choose
 from .pairs import matched
 from .request import Request, checked

@@ -9,8 +9,8 @@ from numpy.typing import DTypeLike, NDArray
 from .. import _core
 from .._typing import Columns, Direction, MatrixLike, NodeList
 from .door import as_precision, content, to_matrix
+from .labels import some
 from .matrices import Square
-from .nodes import some
 from .request import checked
 
 

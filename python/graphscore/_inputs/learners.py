@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 from . import frames
 from .edge_list import EdgeList, numbering
 from .edges import BARE, MARKS
+from .labels import distinct_labels
 from .matrices import LAGGED, Square, unlabelled
-from .nodes import Nodes, distinct_labels
+from .nodes import Nodes
 from .request import Request
 
 

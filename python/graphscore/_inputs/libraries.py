@@ -14,9 +14,10 @@ from . import attributes, learners
 from .edge_list import EdgeList, numbering
 from .edges import BARE, MARKS
 from .frames import Columns
+from .labels import Labels, distinct_labels, is_missing, locate, spelled
 from .learners import class_in, known_class, package_of
 from .matrices import Square, unlabelled
-from .nodes import Declared, Labels, Nodes, distinct_labels, is_missing, locate, spelled
+from .nodes import Declared, Nodes
 
 # Takes the object, what messages call it, and whether its weights are wanted.
 Reader: TypeAlias = Callable[[Any, str, bool], Square | EdgeList]

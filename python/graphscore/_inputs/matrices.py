@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 from .. import _core
 from .._typing import Coding
 from . import tensors
-from .nodes import Labels, Nodes, Places, distinct_labels, rename
+from .labels import Labels, Places, distinct_labels
+from .matching import rename
+from .nodes import Nodes
 
 Cells: TypeAlias = NDArray[Any] | _core.Sparse
 

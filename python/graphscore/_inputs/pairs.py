@@ -12,8 +12,9 @@ from .classes import to_mag, to_pag
 from .door import as_graph, as_precision
 from .edge_list import check_no_threshold
 from .edges import Labelled
+from .labels import Labels, distinct_labels, some, spelled
+from .matching import check_numbering, match
 from .matrices import Cells, Square
-from .nodes import Labels, check_numbering, distinct_labels, match, some, spelled
 from .options import threshold_for
 
 Native: TypeAlias = _core.Graph | NDArray[Any]

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from .. import _core
 from .._display.grid import Displayed, Grid, shown_rows
 from .._inputs import graph_pair
-from .._inputs.nodes import Labels
+from .._inputs.labels import Labels
 from .._typing import GraphLike, Level, NodeList
 from .results import build
 

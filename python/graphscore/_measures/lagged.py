@@ -8,10 +8,10 @@ import numpy as np
 
 from .. import _core
 from .._display.grid import Grid
+from .._inputs.labels import Labels, distinct_labels
 from .._inputs.lagged import unrolled
 from .._inputs.lagged.graph import as_series
 from .._inputs.lagged.series import Series, matched
-from .._inputs.nodes import Labels, distinct_labels
 from .._inputs.options import choose
 from .._typing import LaggedLevel, NodeList
 from .confusion import Confusion, count_rows

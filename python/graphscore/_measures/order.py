@@ -6,7 +6,9 @@ import numpy as np
 
 from .. import _core
 from .._inputs import Labelled, as_graph
-from .._inputs.nodes import Labels, Nodes, distinct_labels, match
+from .._inputs.labels import Labels, distinct_labels
+from .._inputs.matching import match
+from .._inputs.nodes import Nodes
 from .._inputs.pairs import check_observed
 from .._typing import GraphLike, NodeList
 

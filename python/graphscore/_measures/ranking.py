@@ -12,7 +12,7 @@ from .. import _core
 from .._display.grid import Grid
 from .._inputs import exact
 from .._inputs.candidates import Layer, has_lags, ranking_layer
-from .._inputs.nodes import Labels
+from .._inputs.labels import Labels
 from .._inputs.options import flag
 from .._typing import CandidateName, GraphLike, LinkGroup, MatrixLike, NodeList
 from .results import Result, family

@@ -8,7 +8,7 @@ import numpy as np
 from .. import _core
 from .._errors import detail_of
 from .._inputs import as_matrix
-from .._inputs.nodes import Labels
+from .._inputs.labels import Labels
 from .._inputs.pairs import Native
 from ._inputs import NodeOrder, Reading, score_graphs
 

@@ -12,8 +12,9 @@ from .. import _core
 from .._errors import Advice, amended, detail_of, refusal
 from .._inputs import Labelled, Square, matched
 from .._inputs.door import content, to_graph
+from .._inputs.labels import Labels, some
 from .._inputs.libraries import reader_for
-from .._inputs.nodes import Labels, Nodes, some
+from .._inputs.nodes import Nodes
 from .._inputs.options import choose
 from .._inputs.pairs import Native
 from .._inputs.request import Request

@@ -3,7 +3,7 @@
 from typing import Literal, TypeAlias
 
 from .. import _core
-from .._inputs.nodes import Labels
+from .._inputs.labels import Labels
 from .._inputs.options import choose
 from .._inputs.pairs import Native
 from .._typing import Direction, GraphLike

@@ -9,7 +9,8 @@ from typing import Any
 
 from .. import attributes
 from ..edge_list import EdgeList, numbering
-from ..nodes import Nodes, distinct_labels
+from ..labels import distinct_labels
+from ..nodes import Nodes
 from ..request import Request
 
 _STATEMENTS = ("node", "edge", "graph")

@@ -12,7 +12,8 @@ from ..._errors import Advice, refusal
 from .. import attributes, words
 from ..edge_list import EdgeList, numbering
 from ..edges import BARE, MARKS
-from ..nodes import Declared, Nodes, distinct_labels
+from ..labels import distinct_labels
+from ..nodes import Declared, Nodes
 from ..request import Request
 
 # The patterns are compiled on first use, and cached by `re`.

@@ -5,7 +5,7 @@ from collections.abc import Container
 
 from ..._errors import Advice, refusal
 from .. import words
-from ..nodes import folded
+from ..labels import folded
 from ..request import Request
 from ..words import is_number, kind_of
 from .sample import Row, Sample

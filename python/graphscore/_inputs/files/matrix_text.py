@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from ..._errors import Advice, refusal
 from ..axes import along_axes, labelled
 from ..edge_list import EdgeList
+from ..labels import distinct_labels, tidied
 from ..matrices import Square, check_size
-from ..nodes import Nodes, distinct_labels, tidied
+from ..nodes import Nodes
 from ..request import Request
 from ..words import HEADS, end_word, is_number, kind_of, number
 from .sample import Sample, check_commas

@@ -13,8 +13,9 @@ import numpy as np
 from ..._errors import Advice, amended, detail_of, refusal
 from .. import attributes, matrices
 from ..edge_list import EdgeList, numbering
+from ..labels import distinct_labels
 from ..matrices import Square, check_size
-from ..nodes import Nodes, distinct_labels
+from ..nodes import Nodes
 from ..request import Request
 from . import dot
 from .opening import check_archive

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 from ..._typing import Axis, Columns, NodeList
 from .. import learners
 from ..graph import Graph
-from ..nodes import some
+from ..labels import some
 from ..request import checked
 from . import sources, unrolled
 from .series import Links, Series, matched

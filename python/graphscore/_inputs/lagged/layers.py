@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 from ..._typing import LinkGroup, NodeList
 from ..candidates import Layer, check_sense
 from ..edges import BARE, MARKS, from_indices
+from ..labels import Labels, distinct_labels
+from ..matching import match, rename
 from ..matrices import Cells, from_entries
-from ..nodes import Labels, Nodes, distinct_labels, match, rename
+from ..nodes import Nodes
 from ..options import choose
 from ..request import Request
 from . import sources

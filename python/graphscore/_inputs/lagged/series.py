@@ -8,8 +8,10 @@ from numpy.typing import NDArray
 from ... import _core
 from ..._typing import NodeList
 from ..edge_list import EdgeList
+from ..labels import Labels, Places
+from ..matching import check_numbering, match, rename
 from ..matrices import check_size
-from ..nodes import Labels, Nodes, Places, check_numbering, match, rename
+from ..nodes import Nodes
 from ..options import threshold_for
 
 

@@ -15,8 +15,9 @@ from .. import frames, learners, lists, tensors, words
 from ..edge_list import EdgeList, numbering
 from ..edges import BARE, MARKS
 from ..frames import Columns, number_names
+from ..labels import locate, some, spelled
 from ..matrices import check_numeric
-from ..nodes import Nodes, locate, some, spelled
+from ..nodes import Nodes
 from ..request import Request
 from .series import Links, Series, Stack
 

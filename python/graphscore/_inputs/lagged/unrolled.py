@@ -9,7 +9,8 @@ from ... import _core
 from ..._errors import Advice, refusal
 from ..edge_list import EdgeList
 from ..edges import MARKS, Labelled, from_indices
-from ..nodes import Labels, Nodes
+from ..labels import Labels
+from ..nodes import Nodes
 from .series import Links, Series
 
 # The low bits of a link's marks are an edge, which has a circle for each conflict.

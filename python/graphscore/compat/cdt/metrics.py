@@ -9,7 +9,9 @@ from numpy.typing import NDArray
 
 from ... import _core
 from ..._inputs import Labelled, Square, as_matrix
-from ..._inputs.nodes import Labels, Nodes, distinct_labels, locate, match, some
+from ..._inputs.labels import Labels, distinct_labels, locate, some
+from ..._inputs.matching import match
+from ..._inputs.nodes import Nodes
 from ..._inputs.pairs import Native
 from ..._typing import GraphLike, NodeList
 from .._inputs import NodeOrder, Reading, score_graphs, score_in_order
