@@ -131,6 +131,12 @@ def test_a_view_outlives_its_graph(kind):
     assert all(gs.Graph(view).edges() == [("a", mark, "b")] for view in views)
 
 
+def test_a_view_is_read_by_its_base_class_and_whatever_its_attributes_are_called():
+    graph = nx.DiGraph([("weight", "weight", {"weight": 2}), ("a", "weight", {"marks": 3, "a": 1})])
+    view = type("Links", (type(graph.edges),), {})(graph)
+    assert gs.Graph(view) == gs.Graph(graph.edges) == gs.Graph(graph)
+
+
 def test_marks_are_checked():
     graph = gs.Graph.from_edges([("a", "o->", "b")]).to_networkx()
     with pytest.raises(TypeError, match="pass the graph itself"):

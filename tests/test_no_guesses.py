@@ -388,3 +388,15 @@ def test_attributes_that_hold_marks_are_obeyed_in_every_form(tmp_path, first, se
     nx.write_edgelist(graph, tmp_path / "graph.txt")
     for form in edges, graph, nx.MultiDiGraph(graph), *map(gs.read_graph, tmp_path.iterdir()):
         assert gs.Graph(form).edges() == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "a,b,c/a,,1,0/b,0,,1/c,0,0,",
+        "a,b,c/a,,1,/b,,,1/c,,,",
+        "Results of the third run//a b c d e/0 1 0 0 0/0 0 1 0 0" + "/0 0 0 0 0" * 3,
+    ],
+)
+def test_a_header_is_found_above_blank_cells_and_below_a_title_as_wide(saved, text):
+    assert arcs(gs.read_graph(saved(text.replace("/", "\n")))) == "a>b b>c"

@@ -151,3 +151,33 @@ def test_causal_learns_bare_matrix_is_no_weights_to_cdt(truth):
     for score in cdt.SHD, cdt.SID, cdt.precision_recall:
         with pytest.raises(ValueError, match="causal-learn's matrix"):
             score(truth, CHAIN.T.astype(int) - CHAIN.astype(int))
+
+
+def test_a_set_has_no_rows_so_it_is_never_a_matrix():
+    for edges in {(0, 0), (1, 1)}, {(0, 1), (1, 1)}, {(1, 0), (0, 0)}:
+        assert gs.Graph(edges) == gs.Graph(nx.DiGraph(edges))
+    with pytest.raises(TypeError, match="no order"):
+        gs.Graph.from_adjacency({(0, 1), (0, 0)})
+
+
+@pytest.mark.parametrize("empty", [pd.DataFrame([]), pl.DataFrame([]), pa.table({})])
+def test_a_frame_of_no_records_has_no_edges(empty):
+    assert gs.shd([("a", "b")], empty) == gs.compare_lagged([("a", "b", 1)], empty).shd == 1
+    assert gs.compare_ranking([("a", "b")], empty).auroc == 0.5
+
+
+@pytest.mark.parametrize("low", [np.int64(2**53), np.uint64(2**63), np.longdouble(2**53)])
+def test_scores_too_close_for_floats_are_never_tied(low):
+    high = low + low.dtype.type(1)
+    if high == low:
+        pytest.skip("long doubles are doubles here")
+    scores = np.array([[0, high], [low, 0]], low.dtype)
+    assert gs.compare_ranking(np.eye(2, k=1), scores).auroc == 1
+    lagged = np.dstack([np.zeros_like(scores), scores])
+    assert gs.compare_ranking(gs.LaggedGraph([(0, 1, 1)]), lagged, candidates="lagged").auroc == 1
+    rows = [("a", "b", high), ("b", "a", low)]
+    frame = pd.DataFrame({"from": ["a", "b"], "to": ["b", "a"], "weight": scores[[0, 1], [1, 0]]})
+    for listed in rows, frame:
+        assert gs.Graph(listed).edges() == [("a", "---", "b")]
+        with pytest.raises(ValueError, match="less than 64-bit floats"):
+            gs.compare_ranking([("a", "b")], listed)

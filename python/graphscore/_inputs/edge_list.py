@@ -11,7 +11,7 @@ from .._typing import Mutual
 from . import doubts
 from .edges import BARE, MARKS, Labelled, from_indices, from_matrix
 from .labels import Labels, tidied
-from .matrices import Square, from_entries
+from .matrices import Square, floats_would_merge, from_entries, magnitudes
 from .nodes import Listing, Nodes
 from .options import threshold_for
 
@@ -57,7 +57,9 @@ class EdgeList(NamedTuple):
         if self.weights is None:
             check_no_threshold(threshold, argument)
             return self
-        return self.where(abs(self.weights) > threshold_for(threshold or 0, self.weights.dtype))
+        return self.where(
+            magnitudes(self.weights) > threshold_for(threshold or 0, self.weights.dtype)
+        )
 
     def with_listing(self) -> "EdgeList":
         """Remembers the pairs, if some are listed as non-edges."""
@@ -85,6 +87,11 @@ class EdgeList(NamedTuple):
         """An edge with no weight counts 1, and an undirected one fills both cells."""
         rows, columns = self.first.astype(np.int64), self.second.astype(np.int64)
         weights = np.ones(len(rows)) if self.weights is None else self.weights
+        if floats_would_merge(weights):
+            raise ValueError(
+                f"{argument} has weights that differ by less than 64-bit floats can hold; pass "
+                "their ranks, or a matrix"
+            )
         if self.marks is not BARE:
             marks = np.broadcast_to(self.marks, len(rows))
             back = np.isin(marks, [MARKS[mark] for mark in ("<--", "---", "<=>")])

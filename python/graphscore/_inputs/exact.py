@@ -7,22 +7,18 @@ from numpy.typing import NDArray
 
 from .._errors import detail_of
 from .door import as_matrix
-
-_EXACT = 2**53
-
-
-def _is_too_wide(values: NDArray[Any]) -> bool:
-    may_be = values.dtype.kind in "iu" and values.itemsize == 8 and values.size
-    return bool(may_be and (values.max() > _EXACT or int(values.min()) < -_EXACT))
+from .matrices import floats_would_merge, magnitudes
 
 
 def as_ranks(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.float64] | None]:
-    """Integers too wide for a float become signed ranks, among magnitudes that come too."""
-    if not _is_too_wide(values):
+    """Numbers too close for a float become signed ranks, among magnitudes that come too."""
+    if not floats_would_merge(values):
         return values, None
-    sizes = abs(values).astype(np.uint64)
-    distinct = np.unique(np.append(sizes, np.uint64(0)))
-    return np.searchsorted(distinct, sizes) * np.where(values < 0, -1, 1), distinct.astype(float)
+    sizes, is_finite = magnitudes(values), np.isfinite(values)
+    distinct = np.unique(np.append(sizes[is_finite], sizes.dtype.type(0)))
+    ranks = np.searchsorted(distinct, sizes) * np.where(values < 0, -1.0, 1.0)
+    with np.errstate(all="ignore"):
+        return np.where(is_finite, ranks, values.astype(float)), distinct.astype(float)
 
 
 def from_ranks(ranks: NDArray[np.float64], sizes: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -43,7 +39,9 @@ def sparse_scores(scores: Any, has_diagonal: bool) -> tuple[Any, NDArray[np.floa
         entries = scores.tocoo(copy=True)
         entries.data[entries.row == entries.col] = 0
         return entries, None
-    if not _is_too_wide(scores.data if scores.format in ("csr", "csc") else scores.tocoo().data):
+    if not floats_would_merge(
+        scores.data if scores.format in ("csr", "csc") else scores.tocoo().data
+    ):
         return matrix, None
     entries = scores.tocoo(copy=True)
     entries.sum_duplicates()

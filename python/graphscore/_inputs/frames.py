@@ -11,7 +11,8 @@ from .axes import along_axes, labelled
 from .edge_list import EdgeList, numbering
 from .edge_table import Body, Words
 from .labels import Labels, distinct_labels, is_missing, spelled
-from .matrices import Square, check_numeric, unlabelled
+from .matrices import EXACT_INTEGERS, Square, check_numeric, unlabelled
+from .nodes import Nodes
 from .request import Request
 
 SAMPLE_ROWS = 24
@@ -58,6 +59,10 @@ class Columns:
         for row in np.flatnonzero(np.isinf(values) if has_gaps else ~np.isfinite(values))[:1]:
             [value] = array[row : row + 1].tolist()
             raise ValueError(f"{self.place(row)} has {value!r}; it must be a finite number")
+        if values is not array and values.size and abs(values).max() >= EXACT_INTEGERS:
+            # They may still be told apart, or refused, where they are scores.
+            whole = np.array(array.tolist()) if array.dtype.kind == "O" else array
+            return whole if whole.dtype.kind in "iu" else values
         return values
 
 
@@ -67,7 +72,7 @@ def number_ends(
     """The distinct nodes, and their indices for the two ends of each edge in turn."""
     kinds = {first.dtype.kind, second.dtype.kind}
     are_integers = kinds <= set("iuf") and all(
-        ends.dtype.kind != "f" or ((abs(ends) < 2**53) & (ends == ends.round())).all()
+        ends.dtype.kind != "f" or ((abs(ends) < EXACT_INTEGERS) & (ends == ends.round())).all()
         for ends in (first, second)
     )
     values = np.empty(
@@ -85,7 +90,12 @@ def number_ends(
 
 
 def number_names(names: list[Any], argument: str) -> tuple[Labels, NDArray[Any]]:
-    labels, indices = numbering(names)
+    try:
+        labels, indices = numbering(names)
+    except TypeError as error:
+        raise TypeError(
+            f"{argument} has an end of an edge that cannot be a node ({error})"
+        ) from None
     if not {*map(type, labels)} <= {str, int}:
         for at in (at for at, label in enumerate(labels) if is_missing(label)):
             row = int((indices == at).argmax()) // 2
@@ -109,6 +119,14 @@ def read(frame: Any, argument: str, request: Request) -> Square | EdgeList:
         return _from_castle(frame, argument, request)
     titles = frame.column_names if hasattr(type(frame), "column_names") else frame.columns
     titles = titles.tolist() if hasattr(titles, "tolist") else list(titles)
+    if not titles and request.format != "matrix":
+        # What an empty list of records makes.
+        if len(frame):
+            raise ValueError(f"{argument} has rows but no columns")
+        none = np.zeros(0, np.uint32)
+        return EdgeList(
+            Nodes((), partial=True), none, none, lags=none if request.has_lags else None
+        )
     index = frame.index if hasattr(type(frame), "index") else None
     rows = None if index is None or len(index) > 2 * len(titles) else index.tolist()
     is_framed = (

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import lru_cache
-from itertools import chain
+from itertools import chain, starmap
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -166,14 +166,20 @@ def _networkx(graph: Any, argument: str, weighted: bool) -> EdgeList:
     return _listed(graph, edges, marks, argument, weighted)
 
 
+def _has_end_marks(a: Hashable, b: Hashable, data: Mapping[Any, Any]) -> bool:
+    """pgmpy keeps the mark at each end under that node's name."""
+    ends = data["marks"] if isinstance(data.get("marks"), Mapping) else data
+    return all(
+        isinstance(mark := ends.get(node), str) and mark in ("-", ">", "o") for node in (a, b)
+    )
+
+
 def _networkx_edges(view: Any, argument: str, weighted: bool) -> EdgeList:
     # A view may outlive its graph, and has no public way to the attributes that it leaves out.
     whole = getattr(view, "_viewer", view)
-    kind, described = type(whole).__name__, list(whole(data=True))
+    kind, described = class_in("networkx", whole), list(whole(data=True))
     own_marks = _marks(_data(described), kind.startswith(("Out", "In")), argument)
-    # pgmpy keeps the mark at each end under that node's name.
-    has_ends = any({a, b} <= own.keys() or "marks" in own for a, b, own in described)
-    if has_ends or isinstance(own_marks, np.ndarray):
+    if any(starmap(_has_end_marks, described)) or isinstance(own_marks, np.ndarray):
         raise TypeError(f"{argument} may list edges without their marks; pass the graph itself")
     edges = list(view)
     # `keys` is a flag on a view of data. On `G.edges`, which always lists them, it is a method.

@@ -1,6 +1,6 @@
 """Python's own containers: a matrix as rows, or edges as tuples."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Set
 from itertools import chain
 from numbers import Real
 from operator import itemgetter
@@ -29,6 +29,10 @@ def read(rows: Any, argument: str, request: Request) -> Square | EdgeList:
             f"{argument} is two arrays, which may hold the edges' two ends, as from np.nonzero; "
             "pass list(zip(*arrays)) if they do, and list(arrays) if not"
         )
+    if isinstance(rows, Set):
+        if request.format == "matrix":
+            raise TypeError(f"{argument} is a set, which has no order, so it cannot be a matrix")
+        return read_edges(rows, argument, request)
     rows = rows if type(rows) is list else list(rows)
     if request.format == "edges" or (request.format is None and _are_edges(rows, request)):
         return read_edges(rows, argument, request)

@@ -16,6 +16,7 @@ from .nodes import Nodes
 Cells: TypeAlias = NDArray[Any] | _core.Sparse
 
 _FLOAT = np.dtype(np.float64)
+EXACT_INTEGERS = 2**53
 LAGGED = "use LaggedGraph and compare_lagged"
 
 
@@ -99,6 +100,23 @@ def check_size(size: int, argument: str, *, dense: bool = False) -> None:
     if size > limit:
         form = " for a dense matrix" if dense else ""
         raise MemoryError(f"{argument} has {size} nodes, past the limit of {limit}{form}")
+
+
+def magnitudes(values: NDArray[Any]) -> NDArray[Any]:
+    """The least signed integer has no opposite in its own type."""
+    sizes: NDArray[Any] = abs(values)
+    return sizes.astype(f"u{sizes.itemsize}") if values.dtype.kind == "i" else sizes
+
+
+def floats_would_merge(values: NDArray[Any]) -> bool:
+    """Whether some magnitudes differ only in digits that the core's floats lack."""
+    is_whole = values.dtype.kind in "iu" and values.itemsize == 8 and values.size > 0
+    is_wide = is_whole and (values.max() > EXACT_INTEGERS or int(values.min()) < -EXACT_INTEGERS)
+    if not (is_wide or (values.dtype.kind == "f" and values.itemsize > 8)):
+        return False
+    distinct = np.unique(magnitudes(values))
+    with np.errstate(all="ignore"):
+        return len(np.unique(distinct.astype(np.float64))) < len(distinct)
 
 
 def from_entries(

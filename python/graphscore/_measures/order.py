@@ -28,7 +28,7 @@ def order_divergence(truth: GraphLike, order: Iterable[Hashable], *, nodes: Node
         is_plain = whole.ndim == 1 and whole.dtype == np.int64
         if is_plain and (count := _core.backward_arcs(truth, whole)) is not None:
             return count
-    if isinstance(order, Mapping) or not isinstance(order, Iterable):
+    if isinstance(order, Mapping) or not np.iterable(order):
         raise TypeError(
             f"order must be a list of the nodes, causes first, not a {type(order).__name__}"
         )

@@ -154,7 +154,7 @@ def compare_ranking(
     """
     is_bare = type(truth) is np.ndarray is type(scores) and scores.ndim == 2
     is_plain = is_bare and candidates is None is nodes and directed is None is higher_is_edge
-    if is_plain and scores.dtype.kind == "f":  # type: ignore[union-attr]
+    if is_plain and scores.dtype.char in "df":  # type: ignore[union-attr]
         return _ranked([(truth, scores, *_ALL_PAIRS)], None, signed, True)
     directed = None if directed is None else flag("directed", directed)
     higher = None if higher_is_edge is None else flag("higher_is_edge", higher_is_edge)
@@ -162,13 +162,13 @@ def compare_ranking(
     if not is_bare and has_lags(truth, scores):
         from .._inputs.lagged.layers import ranking_layers
 
-        layers, names = ranking_layers(truth, scores, candidates, directed, higher, nodes)
-        return _ranked(layers, names, signed, higher is not False)
+        layers, names, sizes = ranking_layers(truth, scores, candidates, directed, higher, nodes)
+        return _ranked(layers, names, signed, higher is not False, sizes)
     if hasattr(type(scores), "tocoo"):
         has_diagonal = isinstance(candidates, str) and candidates == "cells"
         scores, sizes = exact.sparse_scores(scores, has_diagonal)
     layer, labels = ranking_layer(truth, scores, candidates, directed, higher, nodes)
-    if isinstance(layer.scores, np.ndarray) and layer.scores.dtype.kind != "f":
+    if isinstance(layer.scores, np.ndarray):
         cells, sizes = exact.as_ranks(layer.scores)
         layer = layer._replace(scores=cells)
     return _ranked([layer], labels, signed, higher is not False, sizes)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ... import _core
 from ..._errors import Advice, refusal
 from ..axes import along_axes, labelled
 from ..edge_list import EdgeList
@@ -12,7 +13,7 @@ from ..labels import distinct_labels, tidied
 from ..matrices import Square, check_size
 from ..nodes import Nodes
 from ..request import Request
-from ..words import HEADS, end_word, is_number, kind_of, number
+from ..words import HEADS, MISSING, end_word, is_number, kind_of, number
 from .sample import Sample, check_commas
 
 
@@ -26,6 +27,12 @@ class Layout(NamedTuple):
 
 def find_layout(sample: Sample, header: bool | None) -> Layout:
     rows, width, top = sample.rows, sample.width, sample.top
+    # R's header has no corner. Blank cells hide the width of the rows below, but not their names.
+    for at, row in enumerate(rows[:top] if header is not False and width > 3 else ()):
+        names = [own[0] for own in sample.body(at + 1, 1)]
+        is_named = len(row.fields) == width - 1 and not (row.is_comment or is_number(names[0]))
+        if is_named and names == row.fields[: max(len(names), 2)]:
+            return Layout(at + 1, ["", *row.fields], True)
     fields = rows[top].fields
     firsts = [row[0] for row in sample.body(top + 1, 1)]
     numbers = [field for field in fields if is_number(field)]
@@ -63,6 +70,9 @@ def read(
     sample: Sample, layout: Layout, request: Request, header: bool | None
 ) -> Square | EdgeList:
     check_size(sample.width - 1, "the matrix", dense=True)
+    if layout.header and _are_titles(next(iter(sample.body(layout.first)), []), layout):
+        # What seemed to be the header was a title with as many words.
+        layout = find_layout(sample._replace(top=layout.first), header)
     below = sample.rows[layout.first :]
     if (
         header is None
@@ -91,6 +101,16 @@ def read(
             Advice("direction", "row_to_column", "if it is the columns'"),
         )
     return along_axes(found, axes, request) if len(axes) == 2 else found
+
+
+def _are_titles(fields: list[str], layout: Layout) -> bool:
+    own = {field.lower() for field in fields[layout.has_names :]}
+    are_distinct = len(own) == len(fields) - layout.has_names > 1
+    return are_distinct and all(map(_is_word, own))
+
+
+def _is_word(field: str) -> bool:
+    return field[:1].isalpha() and field not in MISSING and _core.parse_number(field) is None
 
 
 def _may_be_framed(rows: list[list[str]]) -> bool:

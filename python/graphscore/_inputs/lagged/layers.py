@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from ..._typing import LinkGroup, NodeList
 from ..candidates import Layer, check_sense
 from ..edges import BARE, MARKS, from_indices
+from ..exact import as_ranks
 from ..labels import Labels, distinct_labels
 from ..matching import match, rename
 from ..matrices import Cells, from_entries
@@ -28,10 +29,15 @@ def ranking_layers(
     directed: bool | None,
     higher_is_edge: bool | None,
     nodes: NodeList,
-) -> tuple[list[Layer], Labels]:
+) -> tuple[list[Layer], Labels, NDArray[np.float64] | None]:
+    """The last is as in `as_ranks`."""
     group = None if candidates is None else choose("candidates", candidates, get_args(LinkGroup))
     named = None if nodes is None else distinct_labels(nodes, "nodes")
     graph, found = as_series(truth, "truth", named), _scores(scores, named)
+    sizes = None
+    if isinstance(found, Stack):
+        ranks, sizes = as_ranks(found.cells)
+        found = Stack(ranks)
     own = found.edges.nodes if isinstance(found, Links) else Nodes(range(len(found.cells)))
     check_sense(own, higher_is_edge)
     own, places = (own, None) if named is None else rename(own, named, "scores")
@@ -55,7 +61,7 @@ def ranking_layers(
         cells, has_diagonal = _at_lag(found, lag, plain), lag > 0 and group != "lagged"
         layer = Layer(truths[lag], cells, lag > 0 or bool(directed), diagonal=has_diagonal)
         layers.append(_diagonal(truths[lag].loops(), cells, plain) if group == "auto" else layer)
-    return layers, labels
+    return layers, labels, sizes
 
 
 def _scores(scores: Any, named: Labels | None) -> Links | Stack:
