@@ -61,12 +61,14 @@ SHOWN = {
     ("parent_aid", "munin, near"): "sid, munin",
     ("oset_aid", "d = 256, 2560 edges, near"): "",
     ("compare_ranking", "d = 30, sparse, float64"): "",
+    ("compare_ranking", "d = 100, sparse, float32"): "",
     ("compare_ranking", "d = 300, 20% dense, float64"): "",
     ("compare_ranking", "d = 1000, sparse, float32"): "",
     ("compare_ranking", "d = 1000, sparse, float64"): "compare_ranking, 1,000 nodes",
     ("compare_graphs_many, shd", "10,000 of d = 5, int8"): "",
     ("compare_graphs_many", "10,000 of d = 20, int8"): "",
     ("compare_graphs_many", "3,000 graphs, d = 20, 3-D array"): "a batch of 3,000 graphs",
+    ("Table.summary", "24,000 rows"): "",
     ("compare_posterior", "10,000 of d = 20, int8"): "compare_posterior, 10,000 samples",
     ("compare_posterior", "1,000 of d = 200, float64"): "",
     ("compare_lagged", "d = 10, 5 lags, 5.0% links, float64"): "",
@@ -75,6 +77,7 @@ SHOWN = {
     ("read_graph", "0/1 CSV, d = 20"): "",
     ("read_graph", "0/1 CSV, d = 2000"): "",
     ("read_graph", "1,000,000 edges, names"): "",
+    ("read_graph", "1,000,000 edges, numbers"): "",
     ("read_matrix", "CSV of floats, d = 2000"): "read_matrix, 2,000 nodes",
 }
 

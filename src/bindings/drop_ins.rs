@@ -14,7 +14,7 @@ use std::convert::identity;
 pub fn cdt_shd(target: &Bound<PyAny>, pred: &Bound<PyAny>, double: bool) -> PyResult<u64> {
     const CDT: Signature = Signature { names: ["target", "pred"], readings: [Reading::CDT; 2] };
     CDT.call_directly([target, pred], None, identity, |target, pred| {
-        Ok(structure::cdt_shd(&PairTable::new(target, pred)?, double))
+        structure::cdt_shd(target, pred, double)
     })
 }
 

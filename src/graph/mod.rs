@@ -28,6 +28,7 @@ pub use read::plain_edges;
 pub use stack::Stack;
 
 use crate::error::{Joined, Result};
+use crate::matrix::Bits;
 use crate::runtime::memory;
 use std::cmp::Ordering;
 use std::ops::ControlFlow;
@@ -121,13 +122,18 @@ impl Graph {
         }
     }
 
+    /// Its 0/1 matrix, if that is how it is kept.
+    #[inline(always)]
+    pub fn stored_cells(&self) -> Option<&Bits> {
+        let Storage::Planes(planes) = &self.storage else { return None };
+        planes.plain_edges().filter(|edges| edges[2] == Edge::FORWARD).map(|_| &planes.any)
+    }
+
     /// Visits the cells that its 0/1 matrix has set, as a row and a column, in no stated order.
     #[inline(always)]
     pub fn for_each_cell(&self, mut visit: impl FnMut(usize, usize)) {
-        if let Storage::Planes(planes) = &self.storage
-            && planes.plain_edges().is_some_and(|edges| edges[2] == Edge::FORWARD)
-        {
-            return planes.any.for_each(visit);
+        if let Some(cells) = self.stored_cells() {
+            return cells.for_each(visit);
         }
         self.loops.iter().for_each(|&node| visit(node as usize, node as usize));
         self.for_each_edge(|low, high, edge| {

@@ -1,12 +1,18 @@
 //! The measures of cdt, NOTEARS and gCastle, which count matrix cells, the diagonal included.
 
 use super::table::PairTable;
-use crate::graph::Edge;
+use crate::error::Result;
+use crate::graph::{Edge, Graph};
 
 /// cdt's SHD. With `double` it is the differing cells. Without, it is the pairs with a differing
 /// cell plus a half for each differing diagonal cell, and twice that is returned.
 #[inline]
-pub fn cdt_shd(table: &PairTable, double: bool) -> u64 {
+pub fn cdt_shd(target: &Graph, pred: &Graph, double: bool) -> Result<u64> {
+    let stored = target.stored_cells().zip(pred.stored_cells()).filter(|_| double);
+    if let Some(count) = stored.and_then(|(first, second)| first.count_differing(second)) {
+        return Ok(count);
+    }
+    let table = PairTable::new(target, pred)?;
     let [in_truth, in_estimate, in_both] = table.loops;
     let mut total = in_truth + in_estimate - 2 * in_both;
     table.entries().for_each(|(truth, estimate, count)| {
@@ -14,7 +20,7 @@ pub fn cdt_shd(table: &PairTable, double: bool) -> u64 {
             [0, 1].map(|cell| u64::from(truth.cells()[cell] != estimate.cells()[cell]));
         total += count * if double { first + second } else { 2 * (first | second) };
     });
-    total
+    Ok(total)
 }
 
 /// What NOTEARS and gCastle make their ratios from. An undirected estimated edge is one

@@ -80,6 +80,23 @@ impl Bits {
         cleared
     }
 
+    /// The cells that only one has set. `None` if they are stored in different orders.
+    #[inline]
+    pub fn count_differing(&self, other: &Self) -> Option<u64> {
+        (self.by_column == other.by_column).then(|| {
+            simd::dispatch(
+                #[inline(always)]
+                |_| {
+                    let mut count = 0;
+                    for (ours, theirs) in self.words.iter().zip(&other.words) {
+                        count += u64::from((ours ^ theirs).count_ones());
+                    }
+                    count
+                },
+            )
+        })
+    }
+
     /// The nodes whose cell on the diagonal is set.
     #[inline]
     pub fn diagonal(&self) -> Vec<u32> {
