@@ -395,8 +395,10 @@ def test_attributes_that_hold_marks_are_obeyed_in_every_form(tmp_path, first, se
     [
         "a,b,c/a,,1,0/b,0,,1/c,0,0,",
         "a,b,c/a,,1,/b,,,1/c,,,",
+        "#/a,0,1,0/b,0,0,1/c,0,0,0",
+        "Results of the third run/#/a b c d e/0 1 0 0 0/0 0 1 0 0" + "/0 0 0 0 0" * 3,
         "Results of the third run//a b c d e/0 1 0 0 0/0 0 1 0 0" + "/0 0 0 0 0" * 3,
     ],
 )
-def test_a_header_is_found_above_blank_cells_and_below_a_title_as_wide(saved, text):
+def test_labels_are_found_among_blank_cells_titles_and_empty_comments(saved, text):
     assert arcs(gs.read_graph(saved(text.replace("/", "\n")))) == "a>b b>c"

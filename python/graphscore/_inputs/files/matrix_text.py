@@ -72,7 +72,10 @@ def read(
     check_size(sample.width - 1, "the matrix", dense=True)
     if layout.header and _are_titles(next(iter(sample.body(layout.first)), []), layout):
         # What seemed to be the header was a title with as many words.
-        layout = find_layout(sample._replace(top=layout.first), header)
+        top = next(
+            at for at, row in enumerate(sample.rows) if at >= layout.first and not row.is_comment
+        )
+        layout = find_layout(sample._replace(top=top), header)
     below = sample.rows[layout.first :]
     if (
         header is None
@@ -159,7 +162,7 @@ def _read(sample: Sample, layout: Layout, request: Request) -> Square | EdgeList
         line = sample.rows[layout.first - 1].line
         raise ValueError(f"line {line}: the header must have a name for each of {width} columns")
     # pandas leaves the corner empty above rows that it merely numbers.
-    may_count = sample.rows[layout.first - 1].fields[0] == "" or kind_of(columns) != "integers"
+    may_count = sample.rows[layout.first - 1].fields[:1] == [""] or kind_of(columns) != "integers"
     matrix = labelled(values, rows or None, columns, "the matrix", request, may_count)
     return matrix._replace(nodes=matrix.nodes._replace(textual=True))
 
