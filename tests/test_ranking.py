@@ -151,3 +151,9 @@ def test_sparse_scores_stay_sparse(rng):
     found = gs.compare_ranking(truth, estimate)
     assert found.prevalence == edges / (300_000 * 299_999)
     assert found.best_f1 == pytest.approx(2 * hits / (edges + estimate.nnz))
+
+
+@pytest.mark.parametrize("form", [np.array, sp.coo_array])
+def test_scores_with_nan_on_the_diagonal_are_no_endpoint_codes(form):
+    scores = np.array([[0, 1, 0], [-1, np.nan, 0], [0, 0, 0]])
+    assert gs.compare_ranking(sketch("0-1"), form(scores)).auroc == 1

@@ -37,7 +37,8 @@ def sparse_scores(scores: Any, has_diagonal: bool) -> tuple[Any, NDArray[np.floa
         if has_diagonal or detail_of(error).fault != "not_finite":
             raise
         entries = scores.tocoo(copy=True)
-        entries.data[entries.row == entries.col] = 0
+        # Like NaN, this is neither the 0 of endpoint codes nor a precision matrix's diagonal.
+        entries.data[entries.row == entries.col] = -1
         return entries, None
     if not floats_would_merge(
         scores.data if scores.format in ("csr", "csc") else scores.tocoo().data
