@@ -402,3 +402,10 @@ def test_attributes_that_hold_marks_are_obeyed_in_every_form(tmp_path, first, se
 )
 def test_labels_are_found_among_blank_cells_titles_and_empty_comments(saved, text):
     assert arcs(gs.read_graph(saved(text.replace("/", "\n")))) == "a>b b>c"
+
+
+def test_deeply_nested_dot_is_refused_before_it_is_parsed(saved):
+    text = 'digraph { a [label="{{{{{{{{{"]; /* {{{{{{{{{ */ %s a -> b %s }'
+    assert arcs(gs.read_graph(saved(text % ("{" * 3, "}" * 3), "a.dot"))) == "a>b"
+    with pytest.raises(MemoryError, match="nested past the limit of 8"):
+        gs.read_graph(saved(text % ("{" * 40, "}" * 40), "a.dot"))

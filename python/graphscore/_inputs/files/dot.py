@@ -4,7 +4,7 @@ import contextlib
 import io
 import re
 from collections.abc import Iterator, Mapping
-from itertools import product
+from itertools import accumulate, product
 from typing import Any
 
 from .. import attributes
@@ -14,6 +14,10 @@ from ..nodes import Nodes
 from ..request import Request
 
 _STATEMENTS = ("node", "edge", "graph")
+# pydot's time doubles with each level of braces.
+_MAX_NESTING = 8
+# Strings and comments are matched too, so that their braces are passed over.
+_BRACES = r'(?s)"(?:[^"\\]|\\.)*"|//[^\n]*|/\*.*?(?:\*/|\Z)|([{}])'
 
 Edge = tuple[str, str, dict[str, str]]
 
@@ -21,6 +25,7 @@ Edge = tuple[str, str, dict[str, str]]
 def read(text: str, request: Request) -> EdgeList:
     import pydot
 
+    _check_nesting(text)
     # pydot fails on igraph's attribute `name`, unless it is quoted.
     text = re.sub(r"(?m)^([ \t]+)name=", r'\1"name"=', text)
     # pydot prints what is wrong, rather than raising it.
@@ -50,6 +55,12 @@ def read(text: str, request: Request) -> EdgeList:
         marks,
         weights,
     )
+
+
+def _check_nesting(text: str) -> None:
+    steps = (1 if brace == "{" else -1 for brace in re.findall(_BRACES, text) if brace)
+    if max(accumulate(steps), default=0) > _MAX_NESTING:
+        raise MemoryError(f"its braces are nested past the limit of {_MAX_NESTING} levels")
 
 
 def _text(written: object) -> str:
