@@ -56,7 +56,7 @@ def ranking_layers(
     if depth > _MAX_LAG:
         raise MemoryError(f"a ranking is limited to {_MAX_LAG} lags, not {depth}")
     lags = {"contemporaneous": range(1), None: range(depth)}.get(group, range(1, depth))
-    layers, truths = [], graph.moved(true_places, plain).native.layers(depth)
+    layers, truths = [], graph.moved(true_places, plain).native.layers(lags.stop)
     for lag in lags:
         cells, has_diagonal = _at_lag(found, lag, plain), lag > 0 and group != "lagged"
         layer = Layer(truths[lag], cells, lag > 0 or bool(directed), diagonal=has_diagonal)
