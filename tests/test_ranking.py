@@ -157,3 +157,8 @@ def test_sparse_scores_stay_sparse(rng):
 def test_scores_with_nan_on_the_diagonal_are_no_endpoint_codes(form):
     scores = np.array([[0, 1, 0], [-1, np.nan, 0], [0, 0, 0]])
     assert gs.compare_ranking(sketch("0-1"), form(scores)).auroc == 1
+
+
+def test_sparse_duplicates_add_up_exactly():
+    scores = sp.coo_array(([2**60, 1, 2**60], ([0, 0, 1], [1, 1, 0])))
+    assert gs.compare_ranking(np.eye(2, k=1), scores).auroc == 1

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from .._errors import detail_of
 from .door import as_matrix
-from .matrices import floats_would_merge, magnitudes
+from .matrices import are_wide, floats_would_merge, magnitudes
 
 
 def as_ranks(values: NDArray[Any]) -> tuple[NDArray[Any], NDArray[np.float64] | None]:
@@ -40,9 +40,8 @@ def sparse_scores(scores: Any, has_diagonal: bool) -> tuple[Any, NDArray[np.floa
         # Like NaN, this is neither the 0 of endpoint codes nor a precision matrix's diagonal.
         entries.data[entries.row == entries.col] = -1
         return entries, None
-    if not floats_would_merge(
-        scores.data if scores.format in ("csr", "csc") else scores.tocoo().data
-    ):
+    # Entries that floats keep apart may still add up to cells that they do not.
+    if not are_wide(scores.data if scores.format in ("csr", "csc") else scores.tocoo().data):
         return matrix, None
     entries = scores.tocoo(copy=True)
     entries.sum_duplicates()

@@ -108,11 +108,16 @@ def magnitudes(values: NDArray[Any]) -> NDArray[Any]:
     return sizes.astype(f"u{sizes.itemsize}") if values.dtype.kind == "i" else sizes
 
 
-def floats_would_merge(values: NDArray[Any]) -> bool:
-    """Whether some magnitudes differ only in digits that the core's floats lack."""
+def are_wide(values: NDArray[Any]) -> bool:
+    """Whether some may have digits that the core's floats lack."""
     is_whole = values.dtype.kind in "iu" and values.itemsize == 8 and values.size > 0
     is_wide = is_whole and (values.max() > EXACT_INTEGERS or int(values.min()) < -EXACT_INTEGERS)
-    if not (is_wide or (values.dtype.kind == "f" and values.itemsize > 8)):
+    return bool(is_wide or (values.dtype.kind == "f" and values.itemsize > 8))
+
+
+def floats_would_merge(values: NDArray[Any]) -> bool:
+    """Whether some magnitudes differ only in such digits."""
+    if not are_wide(values):
         return False
     distinct = np.unique(magnitudes(values))
     with np.errstate(all="ignore"):
